@@ -1,0 +1,1 @@
+"""Libraries of papers, and the algorithms that recommend from them."""

@@ -1,0 +1,1 @@
+"""The index and the algorithms: arrays in, ranked lists out, no Django."""

@@ -1,0 +1,46 @@
+"""The TechLens+ algorithms that read citations alone."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from recommender.engine.algorithms.base import Algorithm
+from recommender.engine.arrays import Floats, Integers
+from recommender.engine.query import Query, distinct
+from recommender.messages import gettext_noop
+
+
+class UsesCitations(Algorithm):
+    remedy = gettext_noop(
+        "Import more papers with their references, or set the parameter citations to “all”."
+    )
+
+    neighbours: int = Field(
+        50, ge=1, le=5000, description=gettext_noop("How many of the most similar papers vote.")
+    )
+    citations: Literal["papers", "all"] = Field(
+        "papers",
+        description=gettext_noop(
+            "Which references count: those to papers of the library, or all of them."
+        ),
+    )
+
+    def votes(self, query: Query, basket: Integers) -> Floats:
+        return query.graphs[self.citations].votes(basket, query.active, self.neighbours)
+
+
+class PureCF(UsesCitations):
+    name = "pure-cf"
+    summary = gettext_noop("What papers with similar reference lists also cite.")
+
+    def score(self, query: Query) -> Floats:
+        return self.votes(query, query.known)
+
+
+class DenserCF(UsesCitations):
+    name = "denser-cf"
+    summary = gettext_noop("Like pure-cf, from the references and the references of those.")
+
+    def score(self, query: Query) -> Floats:
+        further = query.graphs[self.citations].cited_by(query.known)
+        return self.votes(query, distinct(query.known, further))

@@ -1,0 +1,85 @@
+"""The TechLens+ hybrids: one module feeds the other, or their lists are fused."""
+
+import numpy as np
+from pydantic import Field
+
+from recommender.engine.algorithms.base import Algorithm
+from recommender.engine.algorithms.collaborative import PureCF, UsesCitations
+from recommender.engine.algorithms.content_based import CBFCombined, CBFSeparated, SeparatesTexts
+from recommender.engine.arrays import Floats, Integers
+from recommender.engine.query import Query, distinct
+from recommender.messages import gettext_noop
+
+
+class Chain(UsesCitations):
+    hybrid = True
+
+    handover: int = Field(
+        20,
+        ge=1,
+        le=500,
+        description=gettext_noop("How many papers the first module hands to the second."),
+    )
+
+    def handed_over(self, first: type[Algorithm], query: Query) -> Integers:
+        module = self.module(first, depth=max(self.depth, self.handover))
+        return module.recommend(query).works[: self.handover]
+
+
+class CFThenSeparated(Chain, SeparatesTexts):
+    name = "cf-cbf-separated"
+    summary = gettext_noop("Papers whose text is like any one of pure-cf's best.")
+
+    def score(self, query: Query) -> Floats:
+        works = self.handed_over(PureCF, query)
+        if not len(works):
+            return self.module(CBFSeparated).score(query)
+        weights = 1 - np.arange(len(works), dtype=np.float32) / self.handover
+        return query.index.content.separated(works, weights, self.similar)
+
+
+class CFThenCombined(Chain):
+    name = "cf-cbf-combined"
+    summary = gettext_noop("Papers whose text is like pure-cf's best as one.")
+
+    def score(self, query: Query) -> Floats:
+        works = self.handed_over(PureCF, query)
+        return query.index.content.combined(works if len(works) else query.profile)
+
+
+class SeparatedThenCF(Chain, SeparatesTexts):
+    name = "cbf-separated-cf"
+    summary = gettext_noop("Like pure-cf, with cbf-separated's best added to the references.")
+
+    def score(self, query: Query) -> Floats:
+        return self.votes(query, distinct(query.known, self.handed_over(CBFSeparated, query)))
+
+
+class CombinedThenCF(Chain):
+    name = "cbf-combined-cf"
+    summary = gettext_noop("Like pure-cf, with cbf-combined's best added to the references.")
+
+    def score(self, query: Query) -> Floats:
+        return self.votes(query, distinct(query.known, self.handed_over(CBFCombined, query)))
+
+
+class Fusion(UsesCitations, SeparatesTexts):
+    name = "fusion"
+    summary = gettext_noop("What pure-cf and cbf-separated agree on, then the rest of each in turn.")
+    hybrid = True
+
+    def score(self, query: Query) -> Floats:
+        """Fusion gives an order and no scores of its own, so a work scores 1 / its place."""
+        by_citations = self.module(PureCF).recommend(query).works
+        by_text = self.module(CBFSeparated).recommend(query).works
+        scores = np.zeros(len(query.index.catalogue), np.float32)
+        scores[by_text] = np.arange(1, len(by_text) + 1)
+        text_ranks = scores[by_citations]
+        shared = text_ranks.nonzero()[0]
+        agreed = by_citations[shared[(shared + text_ranks[shared]).argsort(kind="stable")]]
+        scores[agreed] = 0
+        rests = by_citations[text_ranks == 0], by_text[scores[by_text] > 0]
+        turns = np.concatenate([np.arange(len(rest)) for rest in rests]).argsort(kind="stable")
+        order = np.concatenate([agreed, np.concatenate(rests)[turns]])
+        scores[order] = 1 / np.arange(1, len(order) + 1)
+        return scores

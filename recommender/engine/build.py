@@ -1,0 +1,88 @@
+"""Writing an index from a library's linked records."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from scipy.sparse import csr_array
+
+from recommender.engine.arrays import Integers, save
+from recommender.engine.catalogue import Catalogue
+from recommender.engine.content import Content
+from recommender.engine.graph import Graph
+from recommender.engine.index import FORMAT, SUMMARY_FILE, Index, Summary
+from recommender.engine.search import Search
+from recommender.engine.terms import count_terms, stems_in
+from recommender.messages import gettext as _
+from recommender.progress import Progress, silent, tracked
+from recommender.records import Work, decode_work
+from recommender.spelling import words
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A library whose references are tied to works. Works are numbered: papers, then citations."""
+
+    papers: Sequence[bytes]
+    citations: Sequence[bytes]
+    numbers: Mapping[str, int]  # by id and by DOI
+    citing: Integers  # with `cited`, a pair for each reference
+    cited: Integers
+
+
+def digest_of(papers: Sequence[bytes], language: str) -> str:
+    digest = hashlib.sha256(f"{FORMAT} {language}".encode())
+    for paper in papers:
+        digest.update(paper)
+    return digest.hexdigest()
+
+
+def build_index(corpus: Corpus, language: str, folder: Path, progress: Progress = silent) -> Index:
+    """Each part is written and let go before the next is made, to keep the peak of memory low."""
+    records = [*corpus.papers, *corpus.citations]
+    papers = len(corpus.papers)
+    save(Catalogue.of(records, corpus.numbers), folder / "catalogue")
+
+    ones = np.ones(len(corpus.cited), np.bool_)
+    cites = csr_array((ones, (corpus.citing, corpus.cited)), (papers, len(records)))
+    cites_papers = cites[:, :papers]
+    save(Graph.of(cites), folder / "graph-all")
+    save(Graph.of(cites_papers), folder / "graph-papers")
+
+    texts = (
+        f"{paper.title} {paper.abstract}"
+        for paper in _decoded(corpus.papers, _("Indexing text"), progress)
+    )
+    save(Content.of(count_terms(texts, stems_in(language))[0]), folder / "content")
+    citations = np.bincount(cites.indices, minlength=len(records))
+    save(_search_of(records, citations, progress), folder / "search")
+
+    summary = Summary(
+        format=FORMAT,
+        digest=digest_of(corpus.papers, language),
+        language=language,
+        papers=papers,
+        with_abstract=sum(bool(decode_work(paper).abstract) for paper in corpus.papers),
+        references=cites.nnz,
+        resolved=cites_papers.nnz,
+        fictional=any(decode_work(paper).fictional for paper in corpus.papers),
+    )
+    (folder / SUMMARY_FILE).write_bytes(msgspec.json.encode(summary))
+    return Index(folder)
+
+
+def _search_of(records: Sequence[bytes], citations: Integers, progress: Progress) -> Search:
+    texts = (
+        " ".join((work.title, *work.authors, str(work.year or ""))) if work.title else ""
+        for work in _decoded(records, _("Indexing titles and authors"), progress)
+    )
+    counts, terms = count_terms(texts, words)
+    titles = count_terms((decode_work(record).title for record in records), words)[0]
+    return Search.of(counts, terms, np.diff(titles.indptr), citations)
+
+
+def _decoded(records: Sequence[bytes], stage: str, progress: Progress) -> Iterator[Work]:
+    return map(decode_work, tracked(records, stage, progress))

@@ -1,0 +1,86 @@
+"""An index: one immutable folder with everything needed to search and recommend."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from recommender.engine.arrays import load
+from recommender.engine.catalogue import Catalogue
+from recommender.engine.content import Content
+from recommender.engine.graph import Graph
+from recommender.engine.search import Search
+from recommender.messages import UserError
+from recommender.messages import gettext as _
+from recommender.spelling import as_doi, title_key
+
+FORMAT = 1
+SUMMARY_FILE = "summary.json"
+LANGUAGES = ("en", "pt", "es", "fr", "de", "it", "nl")
+
+
+class Summary(msgspec.Struct, frozen=True):
+    format: int
+    digest: str  # of the records and the language: equal digests give equal lists
+    language: str
+    papers: int
+    with_abstract: int
+    references: int
+    resolved: int  # references that name a paper of the library
+    fictional: bool
+
+
+class Index:
+    """The parts are mapped into memory when first used."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.summary = msgspec.json.decode((folder / SUMMARY_FILE).read_bytes(), type=Summary)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return load(Catalogue, self.folder / "catalogue")
+
+    @cached_property
+    def content(self) -> Content:
+        return load(Content, self.folder / "content")
+
+    @cached_property
+    def graphs(self) -> dict[str, Graph]:
+        """Citations of `papers` alone, and of `all` works."""
+        return {scope: load(Graph, self.folder / f"graph-{scope}") for scope in ("papers", "all")}
+
+    @cached_property
+    def _search(self) -> Search:
+        return load(Search, self.folder / "search")
+
+    def paper_records(self) -> Iterator[bytes]:
+        """The library as lines of the native format."""
+        return map(self.catalogue.records.__getitem__, range(self.summary.papers))
+
+    def search(self, query: str, count: int = 10) -> list[int]:
+        """The works that fit an id, a DOI, or words of the title and authors."""
+        number = self.catalogue.number(query.strip())
+        if number is not None and self.catalogue.titled[number]:
+            return [number]
+        return [] if as_doi(query) else self._search.find(query, count)
+
+    def identify(self, name: str) -> int:
+        """The one work that an id, a DOI or a whole title names."""
+        number = self.catalogue.number(name.strip())
+        if number is not None:
+            return number
+        near = {number: self.catalogue[number] for number in self.search(name, 50)}
+        exact = [n for n, work in near.items() if title_key(work.title) == title_key(name)]
+        if len(exact) == 1:
+            return exact[0]
+        shown = [near[n] for n in exact or list(near)[:3]]
+        details = {"name": name, "works": "; ".join(f"{w.id} ({w.title})" for w in shown)}
+        if exact:
+            message = _("Several papers are called “%(name)s”. Give one of these ids: %(works)s")
+        elif near:
+            message = _("No paper has the id, DOI or title “%(name)s”. The closest: %(works)s")
+        else:
+            message = _("No paper of this library has the id, DOI or title “%(name)s”.")
+        raise UserError(message % details)

@@ -1,0 +1,69 @@
+"""From texts to a matrix of term counts."""
+
+import html
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from itertools import count, islice
+
+import numpy as np
+import Stemmer
+import stop_words
+from scipy.sparse import csr_array, vstack
+
+Analyser = Callable[[str], list[str]]
+
+_TOKEN = re.compile(r"[^\W_]{2,}")
+_TEXTS_A_BATCH = 50_000
+
+
+def stems_in(language: str) -> Analyser:
+    """The content engine's terms: tokens, less stop words, stemmed."""
+    if language == "en":
+        # Imported late: scikit-learn takes a second to load.
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # noqa: PLC0415
+
+        stemmer, stopped = Stemmer.Stemmer("porter", 0), ENGLISH_STOP_WORDS
+    else:
+        stemmer = Stemmer.Stemmer(language, 0)
+        stopped = frozenset(stop_words.get_stop_words(language))
+
+    def stems(text: str) -> list[str]:
+        plain = unicodedata.normalize("NFC", html.unescape(text).lower())
+        return [stemmer.stemWord(token) for token in _TOKEN.findall(plain) if token not in stopped]
+
+    return stems
+
+
+def count_terms(texts: Iterable[str], analyse: Analyser) -> tuple[csr_array, list[str]]:
+    """A row of counts for each text, and the term of each column.
+
+    Texts repeat their blank-separated chunks endlessly, so each distinct chunk is analysed once:
+    (texts x chunks) @ (chunks x terms) gives the counts.
+    """
+    chunks: defaultdict[str, int] = defaultdict(count().__next__)
+    terms: defaultdict[str, int] = defaultdict(count().__next__)
+    remaining = iter(texts)
+    batches = []
+    while batch := list(islice(remaining, _TEXTS_A_BATCH)):
+        batches.append(_numbered(map(str.split, batch), chunks))
+    terms_of_chunks = _numbered(map(analyse, chunks), terms)
+    counts = []
+    while batches:
+        chunks_of_texts = batches.pop(0)
+        chunks_of_texts.resize(chunks_of_texts.shape[0], len(chunks))
+        counts.append(chunks_of_texts @ terms_of_chunks)
+    return vstack(counts, format="csr"), list(terms)
+
+
+def _numbered(rows: Iterable[list[str]], numbers: defaultdict[str, int]) -> csr_array:
+    columns: list[int] = []
+    starts = [0]
+    number = numbers.__getitem__
+    for row in rows:
+        columns.extend(map(number, row))
+        starts.append(len(columns))
+    ones = np.ones(len(columns), np.float32)
+    indices = np.fromiter(columns, np.int32, len(columns))
+    return csr_array((ones, indices, np.array(starts, np.int32)), (len(starts) - 1, len(numbers)))

@@ -1,0 +1,68 @@
+"""Fictional libraries of any size, the same for the same seed. No Django."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from recommender.fiction.network import Network
+from recommender.fiction.prose import Prose
+from recommender.messages import gettext as _
+from recommender.native_files import write_records
+from recommender.progress import Progress, silent, tracked
+from recommender.records import Paper, Reference, encode
+
+DEFAULT_REFERENCES = 7.0  # each is a connection for two papers: 14 a paper, as in TechLens+
+_FIRST_YEAR, _LAST_YEAR = 1995, 2025
+_PARAGRAPH_LENGTH = 700
+
+
+def generate(
+    papers: int, seed: int = 0, references: float = DEFAULT_REFERENCES, progress: Progress = silent
+) -> Iterator[Paper]:
+    """Papers from the oldest on. Each belongs to a school that shares words, authors and reading."""
+    network = Network.grow(papers, references, np.random.default_rng(seed))
+    chance = Random(seed)
+    prose = Prose(chance)
+    schools = network.schools.tolist()
+    for number in tracked(range(papers), _("Writing papers"), progress):
+        title, abstract, authors, venue = prose.paper(schools[number])
+        # Output grows over the years, as a real field's does.
+        age = (_LAST_YEAR - _FIRST_YEAR + 1) * (number / papers) ** 0.6
+        yield Paper(
+            id=_id(number),
+            title=title,
+            abstract=abstract,
+            year=_FIRST_YEAR + int(age),
+            authors=authors,
+            venue=venue,
+            fictional=True,
+            references=_located(network.references[number].tolist(), schools, chance),
+        )
+
+
+def write(path: Path, papers: int, **options: Any) -> None:
+    write_records(path, map(encode, generate(papers, **options)))
+
+
+def _id(number: int) -> str:
+    return f"fiction-{number + 1}"
+
+
+def _located(cited: list[int], schools: list[int], chance: Random) -> tuple[Reference, ...]:
+    """Works of one school tend to be mentioned together; some come up again later."""
+    references = []
+    offset, previous = 300, None
+    for work in sorted(cited, key=schools.__getitem__):
+        together = schools[work] == previous and chance.random() < 0.6  # noqa: PLR2004
+        offset += 4 + int(chance.random() * (60 if together else 4 * _PARAGRAPH_LENGTH))
+        previous = schools[work]
+        again = [offset + 200 + int(chance.random() * 30_000) for _ in range(_repeats(chance))]
+        references.append(Reference(id=_id(work), mentions=(offset, *sorted(again))))
+    return tuple(references)
+
+
+def _repeats(chance: Random) -> int:
+    return int(chance.expovariate(1.2))

@@ -1,0 +1,127 @@
+"""Work that outlives a request: a row in the database, and a Celery message that names it."""
+
+import hashlib
+import time
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any, TypeVar
+
+import msgspec
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone, translation
+
+from recommender.messages import UserError
+from recommender.models import Job
+from recommender.progress import Progress
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+QUEUES: dict[str, str] = {}  # of each task, by its dotted name
+_PATIENCE = {Job.Queue.LISTS.value: timedelta(seconds=3), Job.Queue.BULK.value: timedelta(seconds=20)}
+
+
+def task(queue: Job.Queue) -> Callable[[F], F]:
+    """Let workers run a function. It takes `progress`, then its JSON arguments by name.
+
+    It may be run again if its worker dies, so running it twice must do no harm.
+    """
+
+    def register(function: F) -> F:
+        QUEUES[_name(function)] = queue.value
+        return function
+
+    return register
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(msgspec.json.encode(value, order="sorted")).hexdigest()
+
+
+def submit(function: Callable[..., Any], arguments: dict[str, Any]) -> Job:
+    """Start a task. An unfinished job with the same arguments is joined, a finished one redone."""
+    name = _name(function)
+    fresh = {
+        "state": Job.State.WAITING,
+        "language": translation.get_language() or "en",
+        "lease_until": _send_again_at(QUEUES[name]),
+        "attempts": 0,
+        "error": "",
+    }
+    job, created = Job.objects.get_or_create(
+        key=digest([name, arguments]),
+        defaults={"function": name, "arguments": arguments, "queue": QUEUES[name], **fresh},
+    )
+    if not created:
+        if not job.is_finished:
+            return job
+        Job.objects.filter(pk=job.pk, state=job.state).update(**fresh)
+        job.refresh_from_db()
+    transaction.on_commit(partial(_send, job))
+    return job
+
+
+def revive(jobs: QuerySet[Job]) -> None:
+    """Send again those whose message was lost or whose worker died."""
+    expired = jobs.filter(state__in=Job.UNFINISHED, lease_until__lt=timezone.now())
+    for job in expired.only("queue"):
+        until = _send_again_at(job.queue)
+        if expired.filter(pk=job.pk).update(state=Job.State.WAITING, lease_until=until):
+            _send(job)
+
+
+def cancel(jobs: QuerySet[Job]) -> None:
+    """A running task stops when it next reports its progress."""
+    jobs.filter(state__in=Job.UNFINISHED).update(state=Job.State.CANCELLED)
+
+
+def wait(job: Job, seconds: float) -> Job:
+    """Give a short job a moment to finish, and return it as it then stands."""
+    deadline, pause = time.monotonic() + seconds, 0.012
+    while not job.is_finished and time.monotonic() < deadline:
+        time.sleep(pause)
+        pause *= 1.3
+        job.refresh_from_db(fields=["state", "error", "result"])
+    if not job.is_finished:
+        revive(Job.objects.filter(pk=job.pk))
+    return job
+
+
+def follow(jobs: Sequence[Job], stage: str, progress: Progress) -> None:
+    """Wait for jobs, as a command does. Interrupting it, or one failure, cancels them all."""
+    from recommender.jobs import workers
+
+    workers.start_if_embedded()
+    rows = Job.objects.filter(pk__in=[job.pk for job in jobs])
+    try:
+        while True:
+            now = list(rows.defer("arguments", "result"))
+            if stopped := [j for j in now if j.is_finished and j.state != Job.State.DONE]:
+                raise UserError(max(job.error for job in stopped) or "The work was cancelled.")
+            progress(stage, round(100 * share_done(now)), 100)
+            if all(job.is_finished for job in now):
+                return
+            revive(rows)
+            time.sleep(0.1)
+    finally:
+        cancel(rows)
+
+
+def share_done(jobs: Sequence[Job]) -> float:
+    shares = [1 if job.is_finished else job.done / (job.total or float("inf")) for job in jobs]
+    return sum(shares) / len(shares) if shares else 1
+
+
+def _name(function: Callable[..., Any]) -> str:
+    return f"{function.__module__}.{function.__name__}"
+
+
+def _send_again_at(queue: str) -> datetime:
+    return timezone.now() + _PATIENCE[queue]
+
+
+def _send(job: Job) -> None:
+    from recommender.jobs import broker
+
+    broker.send(job.pk, job.queue)

@@ -1,0 +1,85 @@
+"""Running one job under a lease, so that only one worker has it and a dead one gives it up."""
+
+import logging
+import time
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any, Self
+
+import msgspec
+from django.db import InterfaceError, OperationalError, close_old_connections
+from django.db.models import QuerySet
+from django.utils import timezone, translation
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from recommender.jobs import QUEUES
+from recommender.messages import UserError
+from recommender.models import Job
+
+LEASE = timedelta(seconds=8)
+MAX_ATTEMPTS = 5
+_SECONDS_BETWEEN_REPORTS = 0.25
+
+logger = logging.getLogger(__name__)
+
+
+class _LeaseLostError(Exception):
+    """The job was cancelled, or given to another worker."""
+
+
+@dataclass(eq=False)
+class Lease:
+    job: Job
+    _reported_at: float = field(default_factory=time.monotonic)
+
+    @classmethod
+    def claim(cls, job_id: int) -> Self | None:
+        waiting = Job.objects.filter(pk=job_id, state=Job.State.WAITING)
+        job = waiting.first()
+        if job is None:
+            return None
+        claimed = waiting.filter(attempts=job.attempts).update(
+            state=Job.State.RUNNING, attempts=job.attempts + 1, lease_until=timezone.now() + LEASE
+        )
+        job.attempts += 1
+        return cls(job) if claimed else None
+
+    def renew(self, **changes: Any) -> bool:
+        return bool(self._row().update(lease_until=timezone.now() + LEASE, **changes))
+
+    def run(self) -> None:
+        close_old_connections()
+        with translation.override(self.job.language):
+            try:
+                self.renew(state=Job.State.DONE, result=msgspec.to_builtins(self._call()))
+            except _LeaseLostError:
+                pass
+            except (OperationalError, InterfaceError) as error:
+                logger.warning("The database failed a job (%s). It will be tried again.", error)
+            except UserError as error:
+                self.fail(str(error))
+            except Exception as error:
+                logger.exception("The job %s failed.", self.job.function)
+                self.fail(_("The work failed: %(why)s") % {"why": repr(error)})
+
+    def fail(self, message: str) -> None:
+        self.renew(state=Job.State.FAILED, error=message)
+
+    def _call(self) -> Any:
+        if self.job.attempts > MAX_ATTEMPTS:
+            raise UserError(_("The worker died each time it tried this. It may lack memory."))
+        function = import_string(self.job.function)
+        if self.job.function not in QUEUES:
+            raise LookupError(self.job.function)
+        return function(self._report, **self.job.arguments)
+
+    def _report(self, stage: str, done: int, total: int) -> None:
+        if time.monotonic() - self._reported_at >= _SECONDS_BETWEEN_REPORTS:
+            if not self.renew(stage=stage, done=done, total=total):
+                raise _LeaseLostError
+            self._reported_at = time.monotonic()
+
+    def _row(self) -> QuerySet[Job]:
+        job = self.job
+        return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts)

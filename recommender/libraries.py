@@ -1,0 +1,114 @@
+"""Making and changing libraries."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.db import IntegrityError, transaction
+from django.db.models import ProtectedError
+from django.utils.translation import gettext as _
+
+from recommender import index_store
+from recommender.engine.build import build_index, digest_of
+from recommender.merging.collection import Collection
+from recommender.merging.importing import Account, read_into
+from recommender.merging.linking import link
+from recommender.messages import UserError
+from recommender.models import IndexVersion, Library
+from recommender.progress import Progress, silent
+from recommender.records import Remark
+
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,49}")
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    """`records`, `skipped` and `notes` are about the files; the rest is the library's total."""
+
+    library: str
+    version: int
+    changed: bool
+    records: int
+    papers: int
+    with_abstract: int
+    references: int
+    resolved: int
+    skipped: list[Remark]
+    notes: list[Remark]
+
+
+def check_name(name: str) -> str:
+    """Libraries and studies are named alike, as both names stand in addresses."""
+    if not _NAME.fullmatch(name):
+        raise UserError(
+            _("“%(name)s” cannot be a name. Use up to 50 letters a to z, digits and hyphens.")
+            % {"name": name}
+        )
+    return name
+
+
+def import_papers(
+    name: str, paths: Sequence[Path], *, language: str = "", progress: Progress = silent
+) -> ImportReport:
+    """Merge files into a library. Until the last step, the library stays as it was."""
+    check_name(name)
+    while True:
+        base = IndexVersion.objects.filter(library__name=name).order_by("number").last()
+        collection = Collection(base.index.paper_records() if base else ())
+        account = read_into(collection, paths, progress)
+        stemmed_as = language or (base.index.summary.language if base else "en")
+        digest = digest_of(collection.papers, stemmed_as)
+        if base and base.digest == digest:
+            return _report(base, account, changed=False)
+        corpus = link(collection, progress)
+        del collection
+        with index_store.folder_aside() as folder:
+            build_index(corpus, stemmed_as, folder, progress)
+            index_store.publish(folder, digest)
+        try:
+            version = _add_version(name, base, digest)
+        except IntegrityError:
+            _discard_if_unused(digest)
+            continue  # Another import finished first: merge into its version instead.
+        _drop_unused_versions(version)
+        return _report(version, account, changed=True)
+
+
+@transaction.atomic
+def _add_version(name: str, base: IndexVersion | None, digest: str) -> IndexVersion:
+    library = Library.objects.select_for_update().get_or_create(name=name)[0]
+    number = base.number + 1 if base else 1
+    if library.versions.filter(number__gte=number).exists():
+        raise IntegrityError
+    return library.versions.create(number=number, digest=digest)
+
+
+def _drop_unused_versions(current: IndexVersion) -> None:
+    for version in current.library.versions.filter(number__lt=current.number):
+        try:
+            version.delete()
+        except ProtectedError:
+            continue
+        _discard_if_unused(version.digest)
+
+
+def _discard_if_unused(digest: str) -> None:
+    if not IndexVersion.objects.filter(digest=digest).exists():
+        index_store.discard(digest)
+
+
+def _report(version: IndexVersion, account: Account, *, changed: bool) -> ImportReport:
+    summary = version.index.summary
+    return ImportReport(
+        library=version.library.name,
+        version=version.number,
+        changed=changed,
+        records=account.records,
+        papers=summary.papers,
+        with_abstract=summary.with_abstract,
+        references=summary.references,
+        resolved=summary.resolved,
+        skipped=account.skipped,
+        notes=account.notes,
+    )

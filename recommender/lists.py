@@ -1,0 +1,70 @@
+"""Lists, computed once for an index version, an algorithm with its parameters, and a work."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from recommender import jobs
+from recommender.engine.algorithms import Algorithm, make_algorithm
+from recommender.engine.query import Query
+from recommender.engine.ranking import Ranking
+from recommender.models import IndexVersion, Job, RankedList
+from recommender.progress import Progress
+
+_WORKS, _SCORES = np.dtype("<i4"), np.dtype("<f4")
+
+
+def stored(
+    version: IndexVersion, algorithms: Sequence[Algorithm], work: int
+) -> list[Ranking] | None:
+    """Each algorithm's list, or None if any is still to be computed."""
+    found = _stored(version, work)
+    if any(_digest(algorithm) not in found for algorithm in algorithms):
+        return None
+    return [found[_digest(algorithm)] for algorithm in algorithms]
+
+
+def request(version: IndexVersion, algorithms: Sequence[Algorithm], work: int) -> Job:
+    """Have a worker compute the lists. Asking again while it does gives the same job."""
+    recipes = [algorithm.recipe for algorithm in algorithms]
+    return jobs.submit(compute_lists, {"version": version.pk, "recipes": recipes, "work": work})
+
+
+def compute(version: IndexVersion, algorithms: Sequence[Algorithm], work: int) -> list[Ranking]:
+    """For workers and commands. A request calls `request` instead."""
+    found = _stored(version, work)
+    query = Query.about(version.index, [work])
+    fresh = {_digest(a): a.recommend(query) for a in algorithms if _digest(a) not in found}
+    rows = [
+        RankedList(
+            version=version,
+            work=work,
+            recipe=recipe,
+            works=ranking.works.astype(_WORKS).tobytes(),
+            scores=ranking.scores.astype(_SCORES).tobytes(),
+        )
+        for recipe, ranking in fresh.items()
+    ]
+    RankedList.objects.bulk_create(rows, ignore_conflicts=True)
+    return [(found | fresh)[_digest(algorithm)] for algorithm in algorithms]
+
+
+@jobs.task(Job.Queue.LISTS)
+def compute_lists(progress: Progress, version: int, recipes: list[Any], work: int) -> None:
+    algorithms = [make_algorithm(**recipe) for recipe in recipes]
+    compute(IndexVersion.objects.get(pk=version), algorithms, work)
+
+
+def _stored(version: IndexVersion, work: int) -> dict[str, Ranking]:
+    rows = RankedList.objects.filter(version=version, work=work)
+    return {
+        recipe: Ranking(np.frombuffer(works, _WORKS), np.frombuffer(scores, _SCORES))
+        for recipe, works, scores in rows.values_list("recipe", "works", "scores")
+    }
+
+
+@lru_cache(maxsize=1024)
+def _digest(algorithm: Algorithm) -> str:
+    return jobs.digest(algorithm.recipe)

@@ -1,0 +1,84 @@
+"""What all of TechLens's commands share: `--json`, progress bars and plain errors."""
+
+import argparse
+import inspect
+import sys
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from django.core.management.base import BaseCommand, CommandParser
+
+from recommender.progress import ProgressBars
+
+
+class ProductCommand(BaseCommand):
+    """`run` does the work and returns a value for `--json`; `describe` puts it in words."""
+
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--traceback",
+        "--no-color",
+        "--force-color",
+    }
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        self.help = inspect.getdoc(sys.modules[type(self).__module__]) or ""
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        parser.add_argument("--json", action="store_true", help="print the result as JSON")
+        return parser
+
+    def handle(self, *args: Any, **options: Any) -> str:
+        self.progress = ProgressBars()
+        try:
+            result = self.run(**options)
+        finally:
+            self.progress.close()
+        return msgspec.json.encode(result).decode() if options["json"] else self.describe(result)
+
+    def run(self, *args: Any, **options: Any) -> Any:
+        raise NotImplementedError
+
+    def describe(self, result: Any) -> str:
+        return ""
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"“{text}” is not a whole number above zero")
+    return int(text)
+
+
+def natural(text: str) -> int:
+    return 0 if text == "0" else positive(text)
+
+
+def assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"write “{text}” as NAME=VALUE")
+    return name.strip(), value.strip()
+
+
+def output_path(text: str) -> Path:
+    """Checked before the work starts, so that a mistyped folder does not waste it."""
+    path = Path(text).expanduser()
+    if not path.parent.is_dir():
+        raise argparse.ArgumentTypeError(f"there is no folder “{path.parent}”")
+    return path
+
+
+def table(rows: list[list[str]], left: int = 1) -> str:
+    """Aligned columns: the first `left` hold words, the others numbers."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.ljust(width) if column < left else cell.rjust(width)
+            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in rows
+    )

@@ -1,0 +1,1 @@
+"""Deciding which records and references are the same work. No Django."""

@@ -1,0 +1,114 @@
+"""The database knows which libraries and versions exist. Their papers are in the index folders."""
+
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from recommender.engine.index import Index
+from recommender.index_store import open_index
+from recommender.messages import UserError
+
+
+class Library(models.Model):
+    name = models.SlugField(unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        try:
+            return cls.objects.get(name=name)
+        except cls.DoesNotExist:
+            names = ", ".join(cls.objects.values_list("name", flat=True)) or _("none yet")
+            raise UserError(
+                _("There is no library “%(name)s”; import_papers makes one. Libraries: %(names)s.")
+                % {"name": name, "names": names}
+            ) from None
+
+    @property
+    def current(self) -> "IndexVersion":
+        return self.versions.latest("number")
+
+
+class IndexVersion(models.Model):
+    """A library as it was after one import. It never changes."""
+
+    library = models.ForeignKey(Library, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    digest = models.CharField(max_length=64)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("library", "number", name="one_version_a_number")]
+
+    def __str__(self) -> str:
+        return f"{self.library} v{self.number}"
+
+    @property
+    def index(self) -> Index:
+        return open_index(self.digest)
+
+
+class RankedList(models.Model):
+    """An algorithm's list for one work: numbers in the index and scores, as packed arrays."""
+
+    version = models.ForeignKey(IndexVersion, models.CASCADE, db_index=False)
+    work = models.PositiveIntegerField()
+    recipe = models.CharField(max_length=64, help_text="A digest of the algorithm's recipe.")
+    works = models.BinaryField()
+    scores = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("version", "work", "recipe", name="one_list")]
+
+    def __str__(self) -> str:
+        return f"List for work {self.work}"
+
+
+class Job(models.Model):
+    """Work for a Celery worker. The broker only carries its id, so a lost message loses nothing."""
+
+    class Queue(models.TextChoices):
+        LISTS = "lists"
+        BULK = "bulk"
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    UNFINISHED = (State.WAITING, State.RUNNING)
+
+    key = models.CharField(max_length=64, unique=True, help_text="Equal work has an equal key.")
+    function = models.CharField(max_length=200)
+    arguments = models.JSONField()
+    queue = models.CharField(max_length=10, choices=Queue)
+    language = models.CharField(max_length=10)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    lease_until = models.DateTimeField(help_text="If unfinished by then, it is sent again.")
+    attempts = models.PositiveIntegerField(default=0)
+    stage = models.TextField(blank=True)
+    done = models.BigIntegerField(default=0)
+    total = models.BigIntegerField(default=0)
+    result = models.JSONField(null=True)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "lease_until"])]
+
+    def __str__(self) -> str:
+        return f"{self.function} ({self.state})"
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state not in self.UNFINISHED

@@ -1,0 +1,58 @@
+"""The native format: JSON Lines, one paper a line."""
+
+from typing import Annotated, Any
+
+import msgspec
+
+from recommender.messages import UserError
+from recommender.messages import gettext as _
+from recommender.readers.cleaning import make_paper, make_reference, tidy
+from recommender.records import Paper, Reference
+
+Offset = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+
+
+class _Described(msgspec.Struct, gc=False):
+    """Looser than a record: it takes what pandas, R and hand-written scripts put out."""
+
+    id: str | int | None = None
+    doi: str | None = None
+    title: str | int | None = None
+    year: str | float | None = None
+    authors: list[str] | str | None = None
+    venue: str | None = None
+
+    def fields(self) -> dict[str, Any]:
+        fields = msgspec.structs.asdict(self)
+        fields["id"] = "" if self.id is None else str(self.id)
+        if isinstance(self.authors, str):
+            fields["authors"] = self.authors.split(";")
+        return fields
+
+
+class _Cited(_Described, gc=False):
+    mentions: tuple[Offset, ...] = ()
+
+
+class _Line(_Described, gc=False):
+    abstract: str | None = None
+    url: str | None = None
+    fictional: bool = False
+    aliases: tuple[str, ...] = ()
+    references: list[str | int | _Cited | None] | None = None
+
+
+def read(record: dict[str, Any]) -> Paper:
+    try:
+        line = msgspec.convert({key.lower(): value for key, value in record.items()}, _Line)
+    except msgspec.ValidationError as error:
+        raise UserError(_("A field has the wrong type: %(why)s.") % {"why": error}) from None
+    fields = line.fields()
+    if not tidy(fields["id"]):
+        raise UserError(_("The record has no id."))
+    fields["references"] = [_reference(r) for r in line.references or () if r is not None]
+    return make_paper(**fields)
+
+
+def _reference(cited: str | int | _Cited) -> str | Reference:
+    return make_reference(**cited.fields()) if isinstance(cited, _Cited) else tidy(str(cited))

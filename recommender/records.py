@@ -1,0 +1,52 @@
+"""What a library holds. Encoded as JSON, these are the lines of the native format."""
+
+import msgspec
+
+
+class Work(msgspec.Struct, omit_defaults=True, gc=False):
+    """Anything that can be cited, as a reader would see it described."""
+
+    id: str = ""
+    doi: str = ""
+    title: str = ""
+    abstract: str = ""
+    year: int | None = None
+    authors: tuple[str, ...] = ()
+    venue: str = ""
+    url: str = ""
+    fictional: bool = False
+
+
+class Reference(msgspec.Struct, omit_defaults=True, frozen=True, gc=False):
+    """One entry of a reference list. `mentions` are character offsets in the citing text."""
+
+    id: str = ""
+    doi: str = ""
+    title: str = ""
+    year: int | None = None
+    authors: tuple[str, ...] = ()
+    venue: str = ""
+    mentions: tuple[int, ...] = ()
+
+    @property
+    def names_a_work(self) -> bool:
+        return bool(self.id or self.doi or self.title)
+
+
+class Paper(Work, omit_defaults=True, gc=False):
+    """A work with its own record. `aliases` are the ids that other sources gave it."""
+
+    aliases: tuple[str, ...] = ()
+    references: tuple[str | Reference, ...] = ()
+
+
+class Remark(msgspec.Struct, frozen=True):
+    """Something that an import left out, and the place in the file."""
+
+    where: str
+    why: str
+
+
+encode = msgspec.json.Encoder().encode
+decode_work = msgspec.json.Decoder(Work).decode
+decode_paper = msgspec.json.Decoder(Paper).decode

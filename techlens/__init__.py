@@ -1,0 +1,1 @@
+"""TechLens: find out from real researchers which paper recommender is best."""

@@ -1,0 +1,3 @@
+from techlens.cli import main
+
+main()

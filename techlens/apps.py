@@ -1,0 +1,15 @@
+from django.apps import AppConfig
+from django.conf import settings
+from django.utils.translation import gettext
+
+from recommender import messages
+from techlens.catalogues import compile_stale
+
+
+class TechLensConfig(AppConfig):
+    name = "techlens"
+
+    def ready(self) -> None:
+        messages.translate_with(gettext)
+        if settings.SITE_FILES != settings.PACKAGE_DIR:
+            compile_stale(settings.SITE_FILES / "locale")

@@ -1,0 +1,37 @@
+"""Error pages that say what happened and what to do."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+
+def _page(request: HttpRequest, status: int, title: str, advice: str) -> HttpResponse:
+    return render(request, "error.html", {"title": title, "advice": advice}, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = _("It was too large, malformed, or meant for another address. Nothing was changed.")
+    return _page(request, 400, _("This request could not be read"), advice)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = _("Your account may not do this. An admin can give you access.")
+    return _page(request, 403, _("This is not open to you"), advice)
+
+
+def forged_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    advice = _(
+        "It did not come from this site, or your browser does not keep this site's cookies. "
+        "Nothing was changed. Allow cookies, open the page again and send the form once more."
+    )
+    return _page(request, 403, _("This form could not be accepted"), advice)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = _("Check that the address is complete. Mail programs sometimes cut long links.")
+    return _page(request, 404, _("There is no such page"), advice)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    advice = _("What you had already sent is safe. Please try again in a moment.")
+    return _page(request, 500, _("Something went wrong on our side"), advice)

@@ -1,0 +1,60 @@
+"""Run the site and, without REDIS_URL, its worker."""
+
+import signal
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+from recommender.jobs import workers
+from recommender.management.base import ProductCommand
+from recommender.messages import UserError
+from survey.models import Study
+from techlens.demo import ensure_demo
+from techlens.environment import env
+
+
+class Command(ProductCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+        parser.add_argument("--demo", action="store_true", help="open a study on fictional papers")
+
+    def run(self, host: str, port: int, demo: bool, **options: Any) -> None:
+        server = _listen(host, port)
+        if not env.str("TECHLENS_URL", ""):
+            name = f"[{host}]" if ":" in host else host
+            settings.SITE_ORIGIN = f"http://{name}:{getattr(server, 'effective_port', port)}"
+            settings.ALLOWED_HOSTS.append(name)
+        if demo:
+            ensure_demo(self.progress)
+            self.progress.close()
+        if not settings.REDIS_URL:
+            workers.start(recover=True)
+        self.stdout.write(f"TechLens is serving at {settings.SITE_ORIGIN}. Ctrl-C stops it.")
+        for study in Study.objects.filter(state=Study.State.OPEN):
+            self.stdout.write(f"  Study “{study.slug}”: {study.url}")
+        self.stdout.flush()
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        server.run()
+
+
+def _listen(host: str, port: int) -> Any:
+    try:
+        return waitress.create_server(
+            get_wsgi_application(),
+            host=host,
+            port=port,
+            url_prefix=settings.FORCE_SCRIPT_NAME or "",
+            threads=8,
+            connection_limit=2000,
+            asyncore_use_poll=True,
+            ident="TechLens",
+        )
+    except (OSError, ValueError, OverflowError) as error:
+        raise UserError(
+            f"Cannot listen on {host}, port {port} ({error}). Choose another with --port."
+        ) from None

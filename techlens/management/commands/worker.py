@@ -1,0 +1,33 @@
+"""Run a Celery worker that takes its tasks from REDIS_URL."""
+
+import signal
+import sys
+import threading
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from recommender.jobs import workers
+from recommender.management.base import ProductCommand
+from recommender.messages import UserError
+from recommender.models import Job
+
+
+class Command(ProductCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--queue",
+            action="append",
+            choices=Job.Queue.values,
+            help="participants' lists, or bulk work such as imports; default: both",
+        )
+
+    def run(self, queue: list[str] | None, **options: Any) -> None:
+        if not settings.REDIS_URL:
+            raise UserError("Set REDIS_URL. Without it, `techlens serve` runs its own worker.")
+        workers.start(queue or Job.Queue.values, recover=True)
+        self.stdout.write("The worker is ready. Ctrl-C stops it.")
+        self.stdout.flush()
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        threading.Event().wait()

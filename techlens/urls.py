@@ -1,0 +1,12 @@
+from django.urls import include, path
+from django.views.generic import TemplateView
+
+urlpatterns = [
+    path("", TemplateView.as_view(template_name="home.html"), name="home"),
+    path("s/<slug:slug>/", include("survey.pages.urls")),
+]
+
+handler400 = "techlens.errors.bad_request"
+handler403 = "techlens.errors.forbidden"
+handler404 = "techlens.errors.not_found"
+handler500 = "techlens.errors.server_error"
