@@ -1,6 +1,7 @@
 """Lists, computed once for an index version, an algorithm with its parameters, and a work."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
@@ -26,10 +27,12 @@ def stored(
     return [found[_digest(algorithm)] for algorithm in algorithms]
 
 
-def request(version: IndexVersion, algorithms: Sequence[Algorithm], work: int) -> Job:
+def request(
+    version: IndexVersion, algorithms: Sequence[Algorithm], work: int, since: datetime | None = None
+) -> Job:
     """Have a worker compute the lists. Asking again while it does gives the same job."""
-    recipes = [algorithm.recipe for algorithm in algorithms]
-    return jobs.submit(compute_lists, {"version": version.pk, "recipes": recipes, "work": work})
+    arguments = {"version": version.pk, "recipes": [a.recipe for a in algorithms], "work": work}
+    return jobs.submit(compute_lists, arguments, since=since)
 
 
 def compute(version: IndexVersion, algorithms: Sequence[Algorithm], work: int) -> list[Ranking]:

@@ -101,7 +101,7 @@ class Job(models.Model):
     total = models.BigIntegerField(default=0)
     result = models.JSONField(null=True)
     error = models.TextField(blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
 
     class Meta:
         indexes = [models.Index(fields=["state", "lease_until"])]

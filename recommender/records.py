@@ -1,5 +1,7 @@
 """What a library holds. Encoded as JSON, these are the lines of the native format."""
 
+from urllib.parse import quote
+
 import msgspec
 
 
@@ -15,6 +17,13 @@ class Work(msgspec.Struct, omit_defaults=True, gc=False):
     venue: str = ""
     url: str = ""
     fictional: bool = False
+
+    @property
+    def link(self) -> str:
+        """Where to read it. Never an address that could run a script."""
+        if self.url.startswith(("https://", "http://")):
+            return self.url
+        return self.doi and f"https://doi.org/{quote(self.doi)}"
 
 
 class Reference(msgspec.Struct, omit_defaults=True, frozen=True, gc=False):

@@ -39,22 +39,29 @@ def digest(value: Any) -> str:
     return hashlib.sha256(msgspec.json.encode(value, order="sorted")).hexdigest()
 
 
-def submit(function: Callable[..., Any], arguments: dict[str, Any]) -> Job:
-    """Start a task. An unfinished job with the same arguments is joined, a finished one redone."""
+def submit(
+    function: Callable[..., Any], arguments: dict[str, Any], *, since: datetime | None = None
+) -> Job:
+    """Start a task, or join the unfinished job that has the same arguments.
+
+    A finished one is run again, unless it finished after `since`.
+    """
     name = _name(function)
     fresh = {
         "state": Job.State.WAITING,
         "language": translation.get_language() or "en",
         "lease_until": _send_again_at(QUEUES[name]),
         "attempts": 0,
+        "done": 0,
         "error": "",
+        "finished_at": None,
     }
     job, created = Job.objects.get_or_create(
         key=digest([name, arguments]),
         defaults={"function": name, "arguments": arguments, "queue": QUEUES[name], **fresh},
     )
     if not created:
-        if not job.is_finished:
+        if not job.is_finished or (since and job.finished_at and job.finished_at >= since):
             return job
         Job.objects.filter(pk=job.pk, state=job.state).update(**fresh)
         job.refresh_from_db()
@@ -73,7 +80,9 @@ def revive(jobs: QuerySet[Job]) -> None:
 
 def cancel(jobs: QuerySet[Job]) -> None:
     """A running task stops when it next reports its progress."""
-    jobs.filter(state__in=Job.UNFINISHED).update(state=Job.State.CANCELLED)
+    jobs.filter(state__in=Job.UNFINISHED).update(
+        state=Job.State.CANCELLED, finished_at=timezone.now()
+    )
 
 
 def wait(job: Job, seconds: float) -> Job:

@@ -52,19 +52,19 @@ class Lease:
         close_old_connections()
         with translation.override(self.job.language):
             try:
-                self.renew(state=Job.State.DONE, result=msgspec.to_builtins(self._call()))
+                self._finish(Job.State.DONE, result=msgspec.to_builtins(self._call()))
             except _LeaseLostError:
                 pass
             except (OperationalError, InterfaceError) as error:
                 logger.warning("The database failed a job (%s). It will be tried again.", error)
             except UserError as error:
-                self.fail(str(error))
+                self._finish(Job.State.FAILED, error=str(error))
             except Exception as error:
                 logger.exception("The job %s failed.", self.job.function)
-                self.fail(_("The work failed: %(why)s") % {"why": repr(error)})
+                self._finish(Job.State.FAILED, error=_("The work failed: %(why)s") % {"why": repr(error)})
 
-    def fail(self, message: str) -> None:
-        self.renew(state=Job.State.FAILED, error=message)
+    def _finish(self, state: Job.State, **outcome: Any) -> None:
+        self.renew(state=state, finished_at=timezone.now(), **outcome)
 
     def _call(self) -> Any:
         if self.job.attempts > MAX_ATTEMPTS:

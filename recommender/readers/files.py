@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from recommender.messages import UserError
@@ -11,6 +12,13 @@ from recommender.messages import gettext as _
 from recommender.readers.base import Source
 
 _COMPRESSIONS = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh": bz2.open}
+
+
+@contextmanager
+def single_source(path: Path) -> Iterator[Source]:
+    """One plain file, for readers of tables that are not libraries."""
+    with path.open("rb") as file:
+        yield Source(path.name, file)
 
 
 def files_in(paths: Sequence[Path]) -> list[Path]:

@@ -35,8 +35,9 @@ class Command(ProductCommand):
         if not settings.REDIS_URL:
             workers.start(recover=True)
         self.stdout.write(f"TechLens is serving at {settings.SITE_ORIGIN}. Ctrl-C stops it.")
-        for study in Study.objects.filter(state=Study.State.OPEN):
-            self.stdout.write(f"  Study “{study.slug}”: {study.url}")
+        for study in Study.objects.all():
+            if study.state == Study.State.OPEN:
+                self.stdout.write(f"  Study “{study.slug}”: {study.url}")
         self.stdout.flush()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         server.run()

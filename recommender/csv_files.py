@@ -1,0 +1,37 @@
+"""CSV that spreadsheets open safely, accents and all."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+_ROWS_A_CHUNK = 2000
+# A spreadsheet runs a cell that starts with one of these. Where it splits on semicolons, as
+# Brazilian Excel does, a cell can also start after a semicolon or a line break inside ours.
+_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+@-])""")
+_MAYBE_FORMULA = re.compile(r"""[,;\s"][=+@-]""")
+
+
+def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[bytes]:
+    """UTF-8 with a byte-order mark, without which Excel garbles accents."""
+    yield codecs.BOM_UTF8 + _written([header]).encode()
+    remaining = iter(rows)
+    while batch := list(islice(remaining, _ROWS_A_CHUNK)):
+        text = _written(batch)
+        # One scan of the whole chunk nearly always spares a look at each cell.
+        if _MAYBE_FORMULA.search(f",{text}"):
+            text = _written([list(map(_as_text, row)) for row in batch])
+        yield text.encode()
+
+
+def _as_text(cell: Any) -> Any:
+    return _FORMULA.sub("'", cell) if isinstance(cell, str) else cell
+
+
+def _written(rows: Iterable[Sequence[Any]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()

@@ -1,0 +1,1 @@
+"""Studies: their design, the participants' way through them, and what comes out."""

@@ -1,0 +1,135 @@
+"""Joining a study, and withdrawing from it."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import F
+from django.utils.translation import get_language, ngettext
+from django.utils.translation import gettext as _
+
+from recommender.messages import UserError
+from survey.design import Design, in_language
+from survey.flow import assignment, tokens
+from survey.models import Browser, Participant, ProlificVisit, Study
+
+
+class NotOpenError(UserError):
+    """The study takes no newcomers."""
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """What came with the link."""
+
+    source: str = ""
+    prolific_pid: str = ""
+    prolific_study: str = ""
+    prolific_session: str = ""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The consent page in the active language: the experimenter's words, then the site's."""
+
+    introduction: str
+    facts: list[tuple[str, str]]
+
+    @classmethod
+    def of(cls, design: Design) -> "Terms":
+        length = ngettext("About %(n)d minute.", "About %(n)d minutes.", design.minutes)
+        stored = _(
+            "The papers that you choose, your answers, your language, the time spent on each page "
+            "and which invitation you followed. We do not store your name, IP address or browser "
+            "details. Cookies keep your place and your language."
+        )
+        if design.prolific_code:
+            stored += " " + _("Your Prolific ID is kept apart from your answers, to pay you.")
+        withdrawal = _(
+            "You may stop at any time. When you agree, you get a code that erases your answers, "
+            "even after you finish. Backups and exports made before then will still hold them."
+        )
+        return cls(
+            in_language(design.consent),
+            [
+                (_("How long it takes"), length % {"n": design.minutes}),
+                (_("What is stored"), stored),
+                (_("If you change your mind"), withdrawal),
+                (_("Whom to contact"), design.contact or _("The person who invited you.")),
+            ],
+        )
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join([self.introduction, *(f"{name}: {fact}" for name, fact in self.facts)])
+
+    @property
+    def version(self) -> str:
+        return tokens.digest(self.text)[:12]
+
+
+def browser_with(study: Study, token: str) -> Browser | None:
+    browsers = Browser.objects.select_related("participant")
+    try:
+        browser = browsers.get(token_digest=tokens.digest(study.pk, token))
+    except Browser.DoesNotExist:
+        return None
+    browser.participant.study = study
+    return browser
+
+
+def prolific_participant(study: Study, arrival: Arrival) -> Participant | None:
+    if not arrival.prolific_pid:
+        return None
+    return study.participants.filter(prolific__pid=arrival.prolific_pid).first()
+
+
+@transaction.atomic
+def join(study: Study, token: str, kind: Participant.Kind, arrival: Arrival) -> Participant:
+    """Consent creates the participant. The same token or Prolific id never creates a second."""
+    study.lock()
+    if browser := browser_with(study, token):
+        return browser.participant
+    participant = prolific_participant(study, arrival) or _enrol(study, token, kind, arrival)
+    participant.browsers.create(token_digest=tokens.digest(study.pk, token))
+    return participant
+
+
+def _enrol(study: Study, token: str, kind: Participant.Kind, arrival: Arrival) -> Participant:
+    if kind == Participant.Kind.REAL and study.state != Study.State.OPEN:
+        raise NotOpenError(_("This study is not taking participants."))
+    terms, language = Terms.of(study.design), get_language()
+    consent = study.consents.get_or_create(
+        version=terms.version, language=language, defaults={"text": terms.text}
+    )[0]
+    first_steps = {"search": "find", "pool": "choose", "assigned": "rate"}
+    participant = study.participants.create(
+        kind=kind,
+        consent=consent,
+        withdrawal_digest=tokens.code_digest(tokens.withdrawal_code(token)),
+        language=language,
+        source=arrival.source,
+        step=first_steps[study.design.papers],
+    )
+    if arrival.prolific_pid:
+        ProlificVisit.objects.create(
+            study=study,
+            participant=participant,
+            pid=arrival.prolific_pid,
+            prolific_study=arrival.prolific_study,
+            session=arrival.prolific_session,
+        )
+    if study.design.papers == "assigned":
+        assignment.assign_pool(participant)
+    return participant
+
+
+@transaction.atomic
+def withdraw(study: Study, code: str) -> bool:
+    """Erase all that is stored about the code's owner. Only a count remains."""
+    participant = study.participants.filter(withdrawal_digest=tokens.code_digest(code)).first()
+    if participant is None:
+        return False
+    if participant.kind == Participant.Kind.REAL:
+        Study.objects.filter(pk=study.pk).update(withdrawals=F("withdrawals") + 1)
+    participant.delete()
+    return True

@@ -1,0 +1,130 @@
+"""Forms made from a study's questions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+
+from survey.design import Question
+from survey.design.questions import MAX_NUMBER, Answer
+
+MAX_TEXT_LENGTH = 5000
+MAX_QUERY_LENGTH = 500
+
+
+class NumberField(forms.FloatField):
+    """Takes a decimal comma or point in either language; a whole number stays whole."""
+
+    def to_python(self, value: Any) -> Any:
+        text = str(value or "").strip()
+        if len(text.partition(",")[2]) == 3 and text.partition(",")[2].isdecimal():
+            raise forms.ValidationError(_("Write the number without a thousands separator."))
+        number = super().to_python(text.replace(",", "."))
+        return int(number) if number is not None and number.is_integer() else number
+
+
+class AnyOfField(forms.MultipleChoiceField):
+    def __init__(self, question: Question, **options: Any) -> None:
+        super().__init__(**options)
+        self._question = question
+
+    def clean(self, value: Any) -> list[str]:
+        chosen = super().clean(value)
+        ticked = [option for option in self._question.options if option.code in chosen]
+        for option in ticked:
+            if option.exclusive and len(ticked) > 1:
+                raise forms.ValidationError(
+                    _("“%(option)s” cannot go with another answer.")
+                    % {"option": self._question.choices()[option.code]}
+                )
+        return [option.code for option in ticked]
+
+
+def _field(question: Question) -> forms.Field:
+    common: dict[str, Any] = {
+        "required": question.must_be_answered,
+        "error_messages": {"required": _("Please answer this question.")},
+    }
+    if question.type == "number":
+        low = -MAX_NUMBER if question.minimum is None else question.minimum
+        high = MAX_NUMBER if question.maximum is None else question.maximum
+        return NumberField(min_value=low, max_value=high, **common)
+    if question.type == "text":
+        return forms.CharField(max_length=MAX_TEXT_LENGTH, **common)
+    common["choices"] = list(question.choices().items())
+    if question.type == "any_of":
+        return AnyOfField(question, **common)
+    coerce = int if question.type == "scale" else str
+    return forms.TypedChoiceField(coerce=coerce, **common)
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question as the page shows it, with what was typed and what is wrong with that."""
+
+    name: str
+    question: Question
+    typed: list[str]
+    error: str
+
+    @property
+    def control(self) -> str:
+        return "checkbox" if self.question.type == "any_of" else "radio"
+
+    def choices(self) -> Iterator[tuple[str, str, bool, bool]]:
+        """The code and label of each, whether it is ticked, and whether it excludes the others."""
+        exclusive = {option.code for option in self.question.options if option.exclusive}
+        for code, label in self.question.choices().items():
+            yield code, label, code in self.typed, code in exclusive
+
+
+class Questionnaire:
+    """The same questions asked in one or more blocks, such as once for each recommendation."""
+
+    def __init__(self, questions: Sequence[Question], prefixes: Sequence[str]) -> None:
+        self._questions = questions
+        self._prefixes = prefixes
+        self.typed: dict[str, list[str]] = {}
+        self.errors: dict[str, str] = {}
+
+    @classmethod
+    def for_ratings(cls, questions: Sequence[Question], count: int) -> "Questionnaire":
+        return cls(questions, [f"r{position}-" for position in range(1, count + 1)])
+
+    @property
+    def first_error(self) -> str:
+        return next(iter(self.errors), "")
+
+    def names(self) -> list[list[str]]:
+        return [[prefix + q.code for q in self._questions] for prefix in self._prefixes]
+
+    def clean(self) -> list[dict[str, Answer]]:
+        """Each block's answers, without the blank ones. What is wrong goes to `errors`."""
+        fields = [(question, _field(question)) for question in self._questions]
+        blocks = []
+        for names in self.names():
+            answers = {}
+            for name, (question, field) in zip(names, fields, strict=True):
+                typed = self.typed.get(name) or [""]
+                try:
+                    answer = field.clean(
+                        list(filter(None, typed)) if question.type == "any_of" else typed[-1]
+                    )
+                except forms.ValidationError as error:
+                    self.errors[name] = error.messages[0]
+                    continue
+                if answer not in field.empty_values:
+                    answers[question.code] = answer
+            blocks.append(answers)
+        return blocks
+
+    def blocks(self) -> list[list[Asked]]:
+        return [
+            [
+                Asked(name, question, self.typed.get(name, []), self.errors.get(name, ""))
+                for name, question in zip(names, self._questions, strict=True)
+            ]
+            for names in self.names()
+        ]

@@ -1,0 +1,22 @@
+"""Compare a study's arms, and measure how much its raters agree."""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from recommender.management.base import ProductCommand
+from survey.models import Study
+from survey.results import Results, analyse
+from survey.results.text import as_text
+
+
+class Command(ProductCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug")
+        parser.add_argument("--simulated", action="store_true", help="only simulated participants")
+        parser.add_argument("--by", default="", help="also split by language or a question's code")
+
+    def run(self, slug: str, simulated: bool, by: str, **options: Any) -> Results:
+        return analyse(Study.named(slug), simulated=simulated, by=by)
+
+    def describe(self, result: Results) -> str:
+        return as_text(result)

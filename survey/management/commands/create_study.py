@@ -1,0 +1,45 @@
+"""Make a study from a template or a study file."""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from recommender.management.base import ProductCommand
+from recommender.models import Library
+from survey import studies
+from survey.design import TEMPLATES, load_design, validate_design
+
+
+class Command(ProductCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", help="its name, as it will stand in its address")
+        parser.add_argument("--library", required=True)
+        parser.add_argument(
+            "--from",
+            dest="origin",
+            default="techlens",
+            metavar="|".join([*TEMPLATES, "FILE.toml"]),
+            help="default: techlens",
+        )
+        parser.add_argument("--contact", help="whom participants may write to")
+        parser.add_argument(
+            "--pool", action="append", metavar="PAPER", help="an id, DOI or title; repeat for more"
+        )
+        parser.add_argument("--topic", dest="pool_search", help="draw the pool from this search")
+        parser.add_argument("--open", action="store_true", help="open it to participants at once")
+
+    def run(self, slug: str, library: str, origin: str, **options: Any) -> dict[str, str]:
+        given = {name: options[name] for name in ("contact", "pool", "pool_search") if options[name]}
+        design = validate_design(load_design(origin).model_dump() | given)
+        study = studies.create(
+            slug, Library.named(library), design, opened=options["open"], progress=self.progress
+        )
+        return {"slug": study.slug, "url": study.url, "state": study.state.value}
+
+    def describe(self, result: dict[str, str]) -> str:
+        if result["state"] == "open":
+            return "The study “{slug}” is open. While `techlens serve` runs, it is at {url}".format(
+                **result
+            )
+        return "The study “{slug}” is a draft. Open it with: techlens open_study {slug}".format(
+            **result
+        )

@@ -1,0 +1,255 @@
+"""A study, the people who take it, and what they were shown and said."""
+
+import secrets
+from datetime import timedelta
+from functools import cached_property
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
+
+from recommender.messages import UserError
+from recommender.models import IndexVersion, Library
+from survey.design import Design, in_language
+
+
+class Study(models.Model):
+    class State(models.TextChoices):
+        DRAFT = "draft", gettext_lazy("Draft")
+        OPEN = "open", pgettext_lazy("state of a study", "Open")
+        CLOSED = "closed", gettext_lazy("Closed")
+
+    slug = models.SlugField(unique=True)
+    library = models.ForeignKey(Library, models.PROTECT, related_name="studies")
+    settings = models.JSONField(help_text="The design, as its schema writes it.")
+    version = models.ForeignKey(IndexVersion, models.PROTECT, null=True, related_name="+")
+    pool = models.JSONField(default=list, help_text="Ids of works that every arm can serve.")
+    created_at = models.DateTimeField(default=timezone.now)
+    opened_at = models.DateTimeField(null=True)
+    closed_at = models.DateTimeField(null=True, help_text="In the future, if a date is set.")
+    withdrawals = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.slug
+
+    @classmethod
+    def named(cls, slug: str) -> Self:
+        try:
+            return cls.objects.get(slug=slug)
+        except cls.DoesNotExist:
+            slugs = ", ".join(cls.objects.values_list("slug", flat=True)) or _("none yet")
+            raise UserError(
+                _("There is no study “%(slug)s”; create_study makes one. Studies: %(slugs)s.")
+                % {"slug": slug, "slugs": slugs}
+            ) from None
+
+    @cached_property
+    def design(self) -> Design:
+        return Design.model_validate(self.settings)
+
+    @property
+    def title(self) -> str:
+        return in_language(self.settings["title"])
+
+    @property
+    def state(self) -> State:
+        if self.opened_at is None:
+            return self.State.DRAFT
+        is_over = self.closed_at is not None and self.closed_at <= timezone.now()
+        return self.State.CLOSED if is_over else self.State.OPEN
+
+    @property
+    def pinned(self) -> IndexVersion:
+        """The index version that the study runs on."""
+        if self.version is None:
+            raise UserError(_("The study “%(slug)s” has not been opened.") % {"slug": self.slug})
+        return self.version
+
+    @property
+    def patience(self) -> timedelta:
+        return timedelta(minutes=self.design.abandon_after_minutes)
+
+    @property
+    def url(self) -> str:
+        path = reverse("study:page", args=[self.slug])
+        return f"{settings.SITE_ORIGIN}{path}"
+
+    def lock(self) -> None:
+        """Inside a transaction: make others who lock this study wait, and read it afresh."""
+        self.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+        self.__dict__.pop("design", None)
+
+
+class Consent(models.Model):
+    """A consent page, word for word as it was agreed to."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="consents", db_index=False)
+    version = models.CharField(max_length=12, help_text="A digest of the text.")
+    language = models.CharField(max_length=10)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("study", "version", "language", name="one_consent")]
+
+    def __str__(self) -> str:
+        return f"{self.version} ({self.language})"
+
+
+def _public_code() -> str:
+    return f"p{secrets.token_hex(6)}"
+
+
+class Participant(models.Model):
+    class Kind(models.TextChoices):
+        REAL = "real"
+        PREVIEW = "preview"
+        SIMULATED = "simulated"
+
+    class Step(models.TextChoices):
+        FIND = "find"
+        CHOOSE = "choose"
+        WAIT = "wait"
+        RATE = "rate"
+        ABOUT = "about"
+        THANKS = "thanks"
+
+    class Exit(models.TextChoices):
+        LEFT = "left"
+        KNOWS_NONE = "knows_none"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="participants", db_index=False)
+    code = models.CharField(max_length=13, unique=True, default=_public_code)
+    kind = models.CharField(max_length=10, choices=Kind)
+    consent = models.ForeignKey(Consent, models.RESTRICT, related_name="+", db_index=False)
+    withdrawal_digest = models.CharField(max_length=64, db_index=True)
+    language = models.CharField(max_length=10)
+    source = models.CharField(max_length=100, blank=True)
+    step = models.CharField(max_length=10, choices=Step)
+    round = models.PositiveSmallIntegerField(default=0, help_text="Which paper is being rated.")
+    exit = models.CharField(max_length=10, choices=Exit, blank=True)
+    query = models.CharField(max_length=500, blank=True, help_text="Until a paper is accepted.")
+    paper = models.TextField(blank=True, help_text="The id of the chosen paper.")
+    arm = models.CharField(max_length=60, blank=True, help_text="Blank if lists are merged.")
+    answers = models.JSONField(default=dict, help_text="To the about page, by question code.")
+    seconds = models.JSONField(default=dict, help_text="Spent on each step.")
+    excluded_because = models.CharField(max_length=200, blank=True)
+    started_at = models.DateTimeField(default=timezone.now)
+    step_began_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        # It holds all that the balance of arms is counted from.
+        indexes = [
+            models.Index(fields=["study", "kind", "arm", "step", "exit", "seen_at", "paper"])
+        ]
+
+    def __str__(self) -> str:
+        return self.code
+
+    @property
+    def page(self) -> str:
+        """Names the page that is due, so that a form from any other can be told apart."""
+        return f"{self.code}-{self.step}-{self.round}"
+
+    @classmethod
+    def kind_for(cls, simulated: bool) -> Kind:
+        """Results and exports hold real participants or simulated ones: never both, or previews."""
+        return cls.Kind.SIMULATED if simulated else cls.Kind.REAL
+
+    @classmethod
+    def holding_a_place(cls, study: Study) -> Q:
+        recently = timezone.now() - study.patience
+        return Q(step=cls.Step.THANKS) | Q(exit="", seen_at__gte=recently)
+
+    @classmethod
+    def status_in(cls, study: Study) -> models.Case:
+        """For queries: completed, active, abandoned, left or knows_none."""
+        return models.Case(
+            models.When(step=cls.Step.THANKS, then=models.Value("completed")),
+            models.When(cls.holding_a_place(study), then=models.Value("active")),
+            models.When(exit="", then=models.Value("abandoned")),
+            default="exit",
+            output_field=models.CharField(),
+        )
+
+
+class Browser(models.Model):
+    """Ties a cookie to a participant. Only a Prolific id can add a second one."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="browsers")
+    token_digest = models.CharField(max_length=64, unique=True)
+    draft = models.JSONField(default=dict, help_text="What was typed on the page that is due.")
+
+    def __str__(self) -> str:
+        return f"Browser {self.pk}"
+
+
+class ProlificVisit(models.Model):
+    """Prolific's ids. They are kept apart, so that no ordinary export can hold them."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)
+    participant = models.OneToOneField(Participant, models.CASCADE, related_name="prolific")
+    pid = models.CharField(max_length=64)
+    prolific_study = models.CharField(max_length=64, blank=True)
+    session = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("study", "pid", name="one_visit_a_prolific_id")]
+
+    def __str__(self) -> str:
+        return f"Prolific visit {self.pk}"
+
+
+class ShownWork(models.Model):
+    """A work's text as the study's participants saw it."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="shown_works", db_index=False)
+    key = models.TextField()
+    record = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("study", "key", name="one_text_a_work")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Judgment(models.Model):
+    """One recommendation put to one participant. Its single row is why no answer can double."""
+
+    participant = models.ForeignKey(
+        Participant, models.CASCADE, related_name="judgments", db_index=False
+    )
+    round = models.PositiveSmallIntegerField()
+    position = models.PositiveSmallIntegerField(help_text="On the page, from 1.")
+    paper = models.TextField()
+    recommended = models.TextField()
+    ranks = models.JSONField(help_text="From 1, by the label of each arm that proposed it.")
+    answers = models.JSONField(null=True, help_text="By question code.")
+
+    class Meta:
+        ordering = ["participant_id", "round", "position"]
+        constraints = [models.UniqueConstraint("participant", "round", "position", name="one_place")]
+
+    def __str__(self) -> str:
+        return f"{self.recommended} for {self.paper}"
+
+
+class Refusal(models.Model):
+    """A chosen paper for which some arms had too few recommendations."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="refusals")
+    paper = models.TextField()
+    short_arms = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.paper

@@ -1,0 +1,174 @@
+"""One request to a study: whose it is, in which language, and how to answer it."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import translation
+from django.utils.translation import gettext_noop
+
+from recommender.readers.cleaning import tidy
+from survey.flow import consent, tokens
+from survey.flow.forms import MAX_TEXT_LENGTH
+from survey.models import Browser, Participant, ProlificVisit, Study
+
+_COOKIE = "participant"
+_COOKIE_SECONDS = 365 * 24 * 3600
+_TOKEN = re.compile(r"[0-9a-f]{64}")
+# Not a link's unfilled placeholder, such as {{%PROLIFIC_PID%}}: all would share one participant.
+_PROLIFIC_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_STEPS = {
+    "consent": gettext_noop("Consent"),
+    "find": gettext_noop("Find"),
+    "choose": gettext_noop("Choose"),
+    "rate": gettext_noop("Rate"),
+    "about": gettext_noop("About you"),
+    "thanks": gettext_noop("Done"),
+}
+_NOTICES = {
+    "stale": gettext_noop(
+        "That page had already been sent, or was out of date, so nothing was changed. "
+        "This is where you are now."
+    ),
+    "unknown": gettext_noop(
+        "This browser has no place in the study, so that form was not stored. "
+        "Its cookies may have been cleared."
+    ),
+    "refused": gettext_noop(
+        "We cannot make a full list of recommendations for that paper. Please choose another."
+    ),
+    "failed": gettext_noop(
+        "We could not prepare recommendations for that paper. Nothing is lost: "
+        "please try again, or choose another."
+    ),
+}
+_SKIPPED_STEPS = {"search": (), "pool": ("find",), "assigned": ("find", "choose")}
+
+
+class Visit:
+    def __init__(self, request: HttpRequest, study: Study, kind: Participant.Kind) -> None:
+        self.request, self.study, self.kind = request, study, kind
+        token = request.COOKIES.get(_COOKIE, "")
+        self.token = token if _TOKEN.fullmatch(token) else tokens.new_token()
+        self.browser = consent.browser_with(study, self.token)
+        self.keeps_old_cookie = False
+        if self.browser and self._is_someone_else(self.browser):
+            # Made from the old token, so that a double click on consent makes the same one twice.
+            self.token = tokens.digest(self.token, self.arrival.prolific_pid)
+            self.browser = consent.browser_with(study, self.token)
+            self.keeps_old_cookie = True
+        self._activate_language()
+
+    @cached_property
+    def arrival(self) -> consent.Arrival:
+        given = [self.request.GET.get(n, "") for n in ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")]
+        is_real = self.kind == Participant.Kind.REAL
+        ids = [value if is_real and _PROLIFIC_ID.fullmatch(value) else "" for value in given]
+        return consent.Arrival(tidy(self.request.GET.get("source"))[:100], *ids)
+
+    @property
+    def participant(self) -> Participant | None:
+        return self.browser and self.browser.participant
+
+    @cached_property
+    def home(self) -> str:
+        match = self.request.resolver_match
+        return reverse(f"{match.namespace if match else 'study'}:page", args=[self.study.slug])
+
+    @cached_property
+    def withdrawal_code(self) -> str:
+        """Empty in any browser but the one that consented."""
+        code = tokens.withdrawal_code(self.token)
+        is_own = self.participant and self.participant.withdrawal_digest == tokens.code_digest(code)
+        return code if is_own else ""
+
+    @property
+    def posted(self) -> dict[str, list[str]]:
+        """What was typed into the form, cut to a size that is safe to keep."""
+        return {
+            name: [value.replace("\x00", "")[: 4 * MAX_TEXT_LENGTH] for value in values]
+            for name, values in self.request.POST.lists()
+            if name != "csrfmiddlewaretoken" and name.isprintable()
+        }
+
+    @property
+    def draft(self) -> dict[str, list[str]]:
+        return self.browser.draft if self.browser else {}
+
+    def keep_draft(self) -> None:
+        if self.browser:
+            Browser.objects.filter(pk=self.browser.pk).update(draft=self.posted)
+
+    def speak(self, language: str) -> None:
+        if language not in self.study.design.languages:
+            return
+        translation.activate(language)
+        if self.participant and self.participant.language != language:
+            Participant.objects.filter(pk=self.participant.pk).update(language=language)
+
+    def render(self, template: str, step: str, status: int = 200, **context: Any) -> HttpResponse:
+        page: dict[str, Any] = {"visit": self, "study": self.study, "step": step, "progress": self._progress(step)}
+        notice = _NOTICES.get(self.request.GET.get("notice", ""))
+        page["notice"] = notice and translation.gettext(notice)
+        page["languages"] = self._other_languages()
+        page["library"] = self.study.version and self.study.version.index.summary
+        return render(self.request, f"study/{template}.html", page | context, status=status)
+
+    def redirect(self, notice: str = "", to: str = "") -> HttpResponse:
+        return HttpResponseRedirect(self.home + to + (notice and f"?notice={notice}"), status=303)
+
+    def forget(self) -> None:
+        """After erasure the browser starts afresh, unless the erased code was someone else's."""
+        if consent.browser_with(self.study, self.token) is None:
+            self.token = tokens.new_token()
+
+    def set_cookies(self, response: HttpResponse) -> None:
+        """The token is set before consent, and stored only then: a double click joins once."""
+        cookies = {} if self.keeps_old_cookie and not self.browser else {_COOKIE: self.token}
+        if "lang" in self.request.GET or "language" in self.request.POST:
+            cookies[settings.LANGUAGE_COOKIE_NAME] = translation.get_language()
+        for name, value in cookies.items():
+            response.set_cookie(
+                name,
+                value,
+                max_age=_COOKIE_SECONDS,
+                path=self.home,
+                secure=settings.SESSION_COOKIE_SECURE,
+                httponly=True,
+                samesite="Lax",
+            )
+
+    def _is_someone_else(self, browser: Browser) -> bool:
+        """On a shared computer, a link with another Prolific id belongs to another person."""
+        pid = self.arrival.prolific_pid
+        visits = ProlificVisit.objects.filter(participant=browser.participant, pid=pid)
+        return bool(pid) and not visits.exists()
+
+    def _activate_language(self) -> None:
+        offered = self.study.design.languages
+        usual = self.participant.language if self.participant else translation.get_language()
+        translation.activate(usual if usual in offered else offered[0])
+        self.speak(self.request.GET.get("lang", "").lower())
+
+    def _other_languages(self) -> list[tuple[str, str, str]]:
+        """The code, the language's own name for itself, and a link that keeps the invitation."""
+        links = []
+        for code, name in settings.LANGUAGES:
+            if code in self.study.design.languages and code != translation.get_language():
+                query: QueryDict = self.request.GET.copy()
+                query["lang"] = code
+                links.append((code, name, f"?{query.urlencode()}"))
+        return links
+
+    def _progress(self, current: str) -> list[tuple[str, str]]:
+        """Each step's label, and whether it is done, current or still to come."""
+        design = self.study.design
+        skipped = {*_SKIPPED_STEPS[design.papers], *(() if design.questions_on("about") else ["about"])}
+        steps = [step for step in _STEPS if step not in skipped]
+        here = steps.index(current)
+        states = ["done"] * here + ["current"] + ["later"] * len(steps)
+        return [(translation.gettext(_STEPS[s]), state) for s, state in zip(steps, states, strict=False)]

@@ -1,0 +1,58 @@
+"""What is compared between arms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from recommender.engine.arrays import Floats
+from survey.design import Question
+from survey.results.dataset import Dataset
+
+_PRECISION_AT = (1, 3, 5)
+
+
+@dataclass(frozen=True)
+class Measure:
+    code: str
+    label: str
+    values: Floats  # for each judgment; NaN where it has none
+    bounds: tuple[float, float] | None = (0, 1)
+    depth: int | None = None  # only ranks down to this one count
+
+
+def measures(data: Dataset) -> list[Measure]:
+    """The primary outcome comes first."""
+    primary = data.design.primary_question
+    others = [q for q in data.comparable() if q.is_measurable and not q.personal and q != primary]
+    found = [_mean_of(data, question) for question in (primary, *others)]
+    if quality := quality_question(data):
+        good = data.approvals(quality)
+        found[1:1] = [
+            Measure(f"precision@{k}", _("Precision at %(rank)d") % {"rank": k}, good, depth=k)
+            for k in _PRECISION_AT
+            if k <= data.design.recommendations
+        ]
+        found += _unfamiliar_and(good, data)
+    return found
+
+
+def quality_question(data: Dataset) -> Question | None:
+    """The one that says whether a recommendation is good: the primary, or else the first."""
+    questions = (data.design.primary_question, *data.design.questions)
+    return next((q for q in questions if q.page == "rate" and q.type in ("scale", "yes_no")), None)
+
+
+def _mean_of(data: Dataset, question: Question) -> Measure:
+    bounds = {"scale": (1.0, float(len(question.options))), "yes_no": (0.0, 1.0)}
+    return Measure(question.code, question.label, data.numbers(question), bounds.get(question.type))
+
+
+def _unfamiliar_and(good: Floats, data: Dataset) -> list[Measure]:
+    for question in data.design.questions_on("rate"):
+        marked = [option.unfamiliar for option in question.options]
+        if any(marked):
+            ticks = data.ticks(question)
+            values = np.where(ticks.any(axis=1), good * ticks[:, marked].any(axis=1), np.nan)
+            return [Measure("unfamiliar-good", _("Good and new to the participant"), values)]
+    return []

@@ -1,0 +1,50 @@
+"""In plain sentences: what may be concluded from each result, and what may not."""
+
+from django.utils.translation import gettext as _
+
+from recommender import figures
+from survey.results.agreements import QuestionAgreement
+from survey.results.outcomes import Outcome
+
+
+def of_outcome(outcome: Outcome) -> str:
+    if len(outcome.arms) == 1:
+        return _("With one arm there is nothing to compare. The interval shows how sure its mean is.")
+    tested = [pair for pair in outcome.pairs if pair.p is not None]
+    if not tested:
+        return _(
+            "Nothing can be concluded yet. Each arm needs at least two participants and two "
+            "papers, and answers that differ."
+        )
+    if clear := [pair for pair in tested if pair.is_significant]:
+        pairs = "; ".join(_("%(first)s above %(second)s") % vars(pair) for pair in clear)
+        finding = _(
+            "Beyond what chance would explain, after Holm’s correction: %(pairs)s. "
+            "The other pairs are undecided, which does not make them equal."
+        ) % {"pairs": pairs}
+    else:
+        widest = max(abs(end) for pair in tested for end in pair.ci or ())
+        finding = _(
+            "No arm is shown to differ from another. That does not make them equal: "
+            "differences of up to %(size)s fit these answers."
+        ) % {"size": figures.amount(widest, outcome.is_share)}
+    if outcome.primary:
+        return f"{finding} {_('This holds for people and papers like those in the study.')}"
+    return f"{finding} {_('This is exploratory: an idea for another study, not a result of this one.')}"
+
+
+def of_agreement(rows: list[QuestionAgreement]) -> str:
+    if not rows:
+        return _("Agreement needs a question with fixed choices about each recommendation.")
+    found = rows[0].figures
+    if found.kappa is None:
+        return found.why_undefined or ""
+    if found.ci and found.ci[0] > 0:
+        finding = _("On the first question, raters agree more than chance would give.")
+    else:
+        finding = _("On the first question, agreement beyond chance is not shown.")
+    caution = _(
+        "Kappa is 0 at chance and 1 at full agreement. It says how personal the judgments are, "
+        "not which arm is better. Where one answer dominates it runs low: read AC1 beside it."
+    )
+    return f"{finding} {caution}"

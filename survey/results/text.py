@@ -1,0 +1,35 @@
+"""Results for a terminal."""
+
+import textwrap
+from collections.abc import Iterator
+
+from survey.results import Results, readings, sheets
+
+
+def as_text(results: Results) -> str:
+    return "\n\n".join(_paragraphs(results))
+
+
+def _paragraphs(results: Results) -> Iterator[str]:
+    who = "SIMULATED participants" if results.simulated else "participants"
+    yield f"Study “{results.study}”: {results.participants} {who} analysed, on {results.papers} papers."
+    yield sheets.of_attendance(results.attendance).as_text()
+    if not results.participants:
+        yield "Nobody has completed it yet. For simulated participants, add --simulated."
+        return
+    primary, *exploratory = results.outcomes
+    yield "PRIMARY OUTCOME"
+    yield sheets.of_means(primary).as_text()
+    if primary.pairs:
+        yield sheets.of_pairs(primary).as_text()
+    yield textwrap.fill(readings.of_outcome(primary), 100)
+    yield sheets.of_agreement(results.agreement).as_text()
+    yield textwrap.fill(readings.of_agreement(results.agreement), 100)
+    yield "EXPLORATORY"
+    for outcome in exploratory:
+        yield sheets.of_means(outcome).as_text()
+        yield textwrap.fill(readings.of_outcome(outcome), 100)
+    yield from (sheets.of_distribution(counts).as_text() for counts in results.distributions)
+    if results.subgroups:
+        yield f"EXPLORATORY, BY {results.split_by.upper()}"
+        yield from (sheet.as_text() for sheet in sheets.of_subgroups(results.subgroups))

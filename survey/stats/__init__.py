@@ -1,0 +1,1 @@
+"""Agreement, comparison and power: arrays in, numbers out, no Django."""
