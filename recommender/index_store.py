@@ -4,7 +4,6 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +11,7 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 
-from recommender.engine.index import Index
+from recommender.engine.index import Index, open_folder
 
 
 def _name(digest: str) -> str:
@@ -45,7 +44,6 @@ def publish(folder: Path, digest: str) -> None:
             default_storage.save(name, File(file))
 
 
-@lru_cache(maxsize=8)
 def open_index(digest: str) -> Index:
     if not _local(digest).exists():
         with folder_aside() as folder:
@@ -54,11 +52,11 @@ def open_index(digest: str) -> Index:
                 with stored, (folder / name).open("wb") as copy:
                     shutil.copyfileobj(stored, copy)
             _move_into_place(folder, digest)
-    return Index(_local(digest))
+    return open_folder(_local(digest))
 
 
 def discard(digest: str) -> None:
-    open_index.cache_clear()
+    open_folder.cache_clear()
     with folder_aside() as folder:
         # Renamed first, so that a half-deleted folder is never taken for an index.
         if _local(digest).exists():

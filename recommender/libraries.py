@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 
 from recommender import index_store
 from recommender.engine.build import build_index, digest_of
-from recommender.merging.collection import Collection
-from recommender.merging.importing import Account, read_into
+from recommender.merging.importing import Account, merge_files
 from recommender.merging.linking import link
+from recommender.merging.pruning import Pruned
 from recommender.messages import UserError
 from recommender.models import IndexVersion, Library
 from recommender.progress import Progress, silent
@@ -36,6 +36,7 @@ class ImportReport:
     resolved: int
     skipped: list[Remark]
     notes: list[Remark]
+    pruned: Pruned | None
 
 
 def check_name(name: str) -> str:
@@ -49,14 +50,14 @@ def check_name(name: str) -> str:
 
 
 def import_papers(
-    name: str, paths: Sequence[Path], *, language: str = "", progress: Progress = silent
+    name: str, paths: Sequence[Path], *, language: str = "", prune: bool = False, progress: Progress = silent
 ) -> ImportReport:
     """Merge files into a library. Until the last step, the library stays as it was."""
     check_name(name)
     while True:
         base = IndexVersion.objects.filter(library__name=name).order_by("number").last()
-        collection = Collection(base.index.paper_records() if base else ())
-        account = read_into(collection, paths, progress)
+        stored = base.index.paper_records() if base else ()
+        collection, account = merge_files(stored, paths, prune=prune, progress=progress)
         stemmed_as = language or (base.index.summary.language if base else "en")
         digest = digest_of(collection.papers, stemmed_as)
         if base and base.digest == digest:
@@ -111,4 +112,5 @@ def _report(version: IndexVersion, account: Account, *, changed: bool) -> Import
         resolved=summary.resolved,
         skipped=account.skipped,
         notes=account.notes,
+        pruned=account.pruned,
     )

@@ -1,7 +1,9 @@
 """The database knows which libraries and versions exist. Their papers are in the index folders."""
 
-from typing import Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
 
+import msgspec
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -9,6 +11,9 @@ from django.utils.translation import gettext as _
 from recommender.engine.index import Index
 from recommender.index_store import open_index
 from recommender.messages import UserError
+
+if TYPE_CHECKING:
+    from recommender.offline.scores import Scores
 
 
 class Library(models.Model):
@@ -112,3 +117,32 @@ class Job(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.state not in self.UNFINISHED
+
+
+class Evaluation(models.Model):
+    """One run of the offline experiment. It holds its index version only while it runs."""
+
+    library = models.ForeignKey(Library, models.CASCADE, related_name="evaluations")
+    version = models.ForeignKey(IndexVersion, models.PROTECT, null=True, related_name="+")
+    version_number = models.PositiveIntegerField()
+    experiment = models.JSONField(help_text="Its contenders, trials and seed.")
+    jobs = models.ManyToManyField(Job, related_name="+")
+    figures = models.JSONField(null=True)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return f"Evaluation {self.pk}"
+
+    @property
+    def is_running(self) -> bool:
+        return self.version_id is not None
+
+    @cached_property
+    def scores(self) -> "Scores | None":
+        from recommender.offline.scores import Scores
+
+        return msgspec.convert(self.figures, Scores | None)

@@ -29,8 +29,15 @@ class Corpus:
     papers: Sequence[bytes]
     citations: Sequence[bytes]
     numbers: Mapping[str, int]  # by id and by DOI
-    citing: Integers  # with `cited`, a pair for each reference
+    citing: Integers  # with `cited`, a pair for each reference of each paper, in order
     cited: Integers
+
+    def cites(self) -> csr_array:
+        """Papers by works. A work that is listed twice counts once, and no paper cites itself."""
+        shape = (len(self.papers), len(self.papers) + len(self.citations))
+        cites = csr_array((self.citing != self.cited, (self.citing, self.cited)), shape)
+        cites.eliminate_zeros()
+        return cites
 
 
 def digest_of(papers: Sequence[bytes], language: str) -> str:
@@ -46,8 +53,7 @@ def build_index(corpus: Corpus, language: str, folder: Path, progress: Progress 
     papers = len(corpus.papers)
     save(Catalogue.of(records, corpus.numbers), folder / "catalogue")
 
-    ones = np.ones(len(corpus.cited), np.bool_)
-    cites = csr_array((ones, (corpus.citing, corpus.cited)), (papers, len(records)))
+    cites = corpus.cites()
     cites_papers = cites[:, :papers]
     save(Graph.of(cites), folder / "graph-all")
     save(Graph.of(cites_papers), folder / "graph-papers")

@@ -1,8 +1,9 @@
 """An index: one immutable folder with everything needed to search and recommend."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -37,6 +38,10 @@ class Index:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.summary = msgspec.json.decode((folder / SUMMARY_FILE).read_bytes(), type=Summary)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets only the folder's name, and maps the same files."""
+        return open_folder, (self.folder,)
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -84,3 +89,17 @@ class Index:
         else:
             message = _("No paper of this library has the id, DOI or title “%(name)s”.")
         raise UserError(message % details)
+
+
+@lru_cache(maxsize=8)
+def open_folder(folder: Path) -> Index:
+    """One `Index` for a folder in each process, so that what it remembers is shared."""
+    return Index(folder)
+
+
+def check_language(language: str) -> None:
+    if language not in LANGUAGES:
+        raise UserError(
+            _("Texts cannot be stemmed as “%(language)s”. Choose from: %(languages)s.")
+            % {"language": language, "languages": ", ".join(LANGUAGES)}
+        )

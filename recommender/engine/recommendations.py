@@ -7,6 +7,8 @@ from recommender.engine.algorithms import Algorithm
 from recommender.engine.index import Index
 from recommender.engine.query import Query
 from recommender.engine.ranking import Ranking
+from recommender.messages import UserError
+from recommender.messages import gettext as _
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ def recommend(
     index: Index, papers: Sequence[str], algorithm: Algorithm, count: int
 ) -> list[Recommendation]:
     """`papers` are ids, DOIs or titles. Several make one profile."""
+    if not papers or count < 1:
+        raise UserError(_("Name at least one paper, and ask for at least one recommendation."))
     query = Query.about(index, [index.identify(name) for name in papers])
     return described(index, algorithm.recommend(query), count)
 

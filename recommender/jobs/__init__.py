@@ -11,6 +11,7 @@ import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 
 from recommender.messages import UserError
 from recommender.models import Job
@@ -106,8 +107,8 @@ def follow(jobs: Sequence[Job], stage: str, progress: Progress) -> None:
     try:
         while True:
             now = list(rows.defer("arguments", "result"))
-            if stopped := [j for j in now if j.is_finished and j.state != Job.State.DONE]:
-                raise UserError(max(job.error for job in stopped) or "The work was cancelled.")
+            if why := failure(now):
+                raise UserError(why)
             progress(stage, round(100 * share_done(now)), 100)
             if all(job.is_finished for job in now):
                 return
@@ -115,6 +116,12 @@ def follow(jobs: Sequence[Job], stage: str, progress: Progress) -> None:
             time.sleep(0.1)
     finally:
         cancel(rows)
+
+
+def failure(jobs: Sequence[Job]) -> str:
+    """Why these jobs will never all be done. Empty while they still may."""
+    stopped = [job for job in jobs if job.is_finished and job.state != Job.State.DONE]
+    return (max(job.error for job in stopped) or _("The work was cancelled.")) if stopped else ""
 
 
 def share_done(jobs: Sequence[Job]) -> float:

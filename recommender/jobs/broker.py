@@ -21,7 +21,7 @@ def app(queue: str) -> Celery:
     """One for each queue, as a worker consumes all the queues of its application."""
     celery = Celery("techlens", set_as_current=False, fixups=[])
     celery.conf.update(
-        broker_url=settings.REDIS_URL or "memory://",
+        broker_url=settings.REDIS_URL or "memory://localhost",
         broker_transport_options=(
             {"socket_timeout": 2, "socket_connect_timeout": 1, "max_retries": 0}
             if settings.REDIS_URL

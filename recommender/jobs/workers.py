@@ -39,6 +39,7 @@ def start_if_embedded() -> None:
 def _start_worker(queue: str) -> None:
     app = broker.app(queue)
     app.task(name=broker.TASK_NAME, shared=False)(_run_job)
+    app.set_default()  # Celery's pools look a task up in the default application.
     is_bulk = queue == Job.Queue.BULK
     worker = app.WorkController(
         hostname=f"{queue}@techlens",

@@ -23,6 +23,7 @@ class Collection:
         self.numbers: dict[str, int] = {}  # by id and by DOI
         self.dois: list[str] = []
         self.titles = Titles()
+        self.touched: set[int] = set()  # added or merged into, as against merely stored
         self._in_this_file: dict[int, str] = {}
         for record in stored:
             self._store(len(self.papers), decode_paper(record))
@@ -41,6 +42,7 @@ class Collection:
         else:
             paper = _merged(self[number], paper, corrects=corrects)
         self._store(number, paper)
+        self.touched.add(number)
         self._in_this_file.setdefault(number, where)
 
     def __getitem__(self, number: int) -> Paper:

@@ -2,15 +2,16 @@
 
 import lzma
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from recommender import readers
 from recommender.merging.collection import Collection
+from recommender.merging.pruning import Pruned, pruned
 from recommender.messages import UserError
 from recommender.messages import gettext as _
-from recommender.progress import Progress, silent
+from recommender.progress import Progress
 from recommender.readers.base import Source
 from recommender.readers.files import files_in, sources_in
 from recommender.records import Paper, Reference, Remark
@@ -22,10 +23,13 @@ class Account:
     records: int = 0  # all that were read, the skipped ones too
     skipped: list[Remark] = field(default_factory=list)
     notes: list[Remark] = field(default_factory=list)  # on records that did go in
+    pruned: Pruned | None = None
 
 
-def read_into(collection: Collection, paths: Sequence[Path], progress: Progress = silent) -> Account:
-    account = Account()
+def merge_files(
+    stored: Iterable[bytes], paths: Sequence[Path], *, prune: bool, progress: Progress
+) -> tuple[Collection, Account]:
+    collection, account = Collection(stored), Account()
     for path in files_in(paths):
         try:
             for source in sources_in(path):
@@ -38,7 +42,9 @@ def read_into(collection: Collection, paths: Sequence[Path], progress: Progress 
     if account.records == len(account.skipped):
         reasons = [f"{remark.where}: {remark.why}" for remark in account.skipped[:3]]
         raise UserError(" ".join([_("No paper could be read."), *reasons]))
-    return account
+    if prune:
+        collection, account.pruned = pruned(collection, progress)
+    return collection, account
 
 
 def _read_source(

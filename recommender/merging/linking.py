@@ -33,8 +33,7 @@ def link(collection: Collection, progress: Progress = silent) -> Corpus:
             work.id = _id_for(work, number, numbers)
         numbers[work.id] = number
         citations.append(encode(work))
-    others = sources != targets
-    return Corpus(collection.papers, citations, numbers, sources[others], targets[others])
+    return Corpus(collection.papers, citations, numbers, sources, targets)
 
 
 def _id_for(citation: Work, number: int, taken: dict[str, int]) -> str:

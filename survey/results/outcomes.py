@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from recommender.engine.arrays import Flags
+from recommender.holm import holm
 from survey.results.dataset import Dataset
 from survey.results.measures import Measure
 from survey.stats import comparison
@@ -66,7 +67,7 @@ def outcome(data: Dataset, measure: Measure, members: Flags | None = None) -> Ou
     is_primary = members is None and measure.code == data.design.primary_question.code
     ranked = [arm.arm for arm in sorted(arms, key=lambda arm: (arm.mean is None, -(arm.mean or 0)))]
     pairs = [_pair(a, b, scores) for a, b in combinations(ranked, 2)] if members is None else []
-    adjusted = iter(comparison.holm([pair.p for pair in pairs if pair.p is not None]))
+    adjusted = iter(holm([pair.p for pair in pairs if pair.p is not None]))
     pairs = [pair if pair.p is None else replace(pair, p_holm=next(adjusted)) for pair in pairs]
     return Outcome(measure.code, measure.label, is_primary, measure.bounds, arms, pairs)
 

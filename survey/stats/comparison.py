@@ -80,13 +80,6 @@ def two_way_df(variance: float, *factors: tuple[float, float]) -> float:
     return float(min(*raised, max(df for _, df in factors)))
 
 
-def holm(p_values: Sequence[float]) -> list[float]:
-    """P-values adjusted so that the chance of any false finding among them is as stated."""
-    order = np.argsort(p_values)
-    stepped = np.asarray(p_values, float)[order] * np.arange(len(order), 0, -1)
-    return np.minimum(np.maximum.accumulate(stepped), 1)[order.argsort()].tolist()
-
-
 def _clustered(
     arms: Sequence[Scores], signs: Sequence[int], clusters: Sequence[Integers]
 ) -> tuple[float, float]:

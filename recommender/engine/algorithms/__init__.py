@@ -6,12 +6,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from recommender.engine.algorithms import collaborative, content_based, hybrid
-from recommender.engine.algorithms.base import Algorithm
+from recommender.engine.algorithms.base import MAX_DEPTH, Algorithm
 from recommender.messages import UserError
 from recommender.messages import gettext as _
 from recommender.validation import explain
 
-__all__ = ["ALGORITHMS", "TECHLENS_ALGORITHMS", "Algorithm", "algorithm_class", "make_algorithm"]
+__all__ = ["ALGORITHMS", "MAX_DEPTH", "TECHLENS_ALGORITHMS", "Algorithm", "algorithm_class", "make_algorithm"]
 
 TECHLENS_ALGORITHMS: tuple[type[Algorithm], ...] = (
     collaborative.PureCF,

@@ -7,6 +7,7 @@ from typing import Any
 from recommender.engine.index import LANGUAGES
 from recommender.libraries import ImportReport, import_papers
 from recommender.management.base import ProductCommand
+from recommender.merging.pruning import Pruned
 from recommender.records import Remark
 
 _REMARKS_SHOWN = 20
@@ -19,9 +20,15 @@ class Command(ProductCommand):
         parser.add_argument(
             "--language", choices=LANGUAGES, help="of the papers, for stemming; at first: en"
         )
+        parser.add_argument(
+            "--prune",
+            action="store_true",
+            help="as TechLens+ did, drop papers with fewer than three references, "
+            "and references to works without text",
+        )
 
     def run(self, paths: list[Path], library: str, language: str, **options: Any) -> ImportReport:
-        return import_papers(library, paths, language=language, progress=self.progress)
+        return import_papers(library, paths, language=language, prune=options['prune'], progress=self.progress)
 
     def describe(self, result: ImportReport) -> str:
         state = "is now at" if result.changed else "is unchanged, at"
@@ -29,6 +36,7 @@ class Command(ProductCommand):
             [
                 *_listed("Skipped", result.skipped),
                 *_listed("Note on", result.notes),
+                *_pruning(result.pruned),
                 f"Read {result.records:,} records and skipped {len(result.skipped):,}.",
                 f"The library “{result.library}” {state} version {result.version}: "
                 f"{result.papers:,} papers, {result.with_abstract:,} with an abstract; "
@@ -42,3 +50,12 @@ def _listed(label: str, remarks: list[Remark]) -> list[str]:
     if len(remarks) > _REMARKS_SHOWN:
         lines.append(f"... and {len(remarks) - _REMARKS_SHOWN:,} more; --json lists them all.")
     return lines
+
+
+def _pruning(pruned: Pruned | None) -> list[str]:
+    if pruned is None:
+        return []
+    return [
+        f"Pruned {len(pruned.papers):,} papers with fewer than three references (--json names "
+        f"them), and {pruned.references:,} references to works without text."
+    ]

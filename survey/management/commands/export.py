@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from recommender.atomic_files import replacing
+from recommender.atomic_files import write_file
 from recommender.management.base import ProductCommand, output_path
 from survey import exports
 from survey.exports.selection import Selection
@@ -26,9 +26,7 @@ class Command(ProductCommand):
 
     def run(self, slug: str, out: Path, simulated: bool, table: str, **options: Any) -> Any:
         selection = Selection(Study.named(slug), simulated, progress=self.progress)
-        chunks = exports.chunks(selection, out.suffix.lower().removeprefix("."), table)
-        with replacing(out) as file:
-            file.writelines(chunks)
+        write_file(out, exports.chunks(selection, out.suffix.lower().removeprefix("."), table))
         return {"path": str(out), "participants": selection.people.count()}
 
     def describe(self, result: Any) -> str:

@@ -1,0 +1,66 @@
+"""Run the offline experiment: how often does each algorithm find a hidden reference?"""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from recommender import evaluations, jobs
+from recommender.atomic_files import write_file
+from recommender.management.base import ProductCommand, assignment, natural, output_path, positive
+from recommender.messages import UserError
+from recommender.models import Library
+from recommender.offline import charts, sheets
+from recommender.offline.experiment import Experiment
+from recommender.reports import evaluation_report
+
+
+class Command(ProductCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("--library", required=True)
+        add("--algorithm", action="append", default=[], help="repeat for more; default: the ten")
+        add(
+            "--set",
+            type=assignment,
+            action="append",
+            default=[],
+            metavar="NAME=A,B",
+            help="values of a parameter to compare",
+        )
+        add("--split", choices=("random", "time"), default="random", help="default: random")
+        add("--sample", type=positive, metavar="N", help="run only this many trials")
+        add("--seed", type=natural, default=0)
+        add("--trials", type=Path, metavar="CSV", help="use these: fold, paper, hidden")
+        add("--save-trials", type=output_path, metavar="CSV")
+        add("--report", type=output_path, metavar="OUT.html")
+        add("--figure", type=output_path, action="append", default=[], metavar="OUT.svg|pdf|png")
+
+    def run(self, library: str, figure: list[Path], **options: Any) -> dict[str, Any]:
+        figures = {path: charts.format_of(path) for path in figure}
+        version = Library.named(library).current
+        experiment = Experiment.plan(
+            version.index,
+            options["algorithm"],
+            settings={name: values.split(",") for name, values in options["set"]},
+            **{name: options[name] for name in ("trials", "split", "sample", "seed")},
+        )
+        if options["save_trials"]:
+            write_file(options["save_trials"], experiment.trials.as_csv(version.index))
+        evaluation = evaluations.start(version, experiment)
+        try:
+            jobs.follow(list(evaluation.jobs.all()), "Running trials", self.progress)
+        finally:
+            evaluations.collect(evaluation)
+        if evaluation.scores is None:
+            raise UserError(evaluation.error)
+        self.scores = evaluation.scores
+        if options["report"]:
+            write_file(options["report"], [evaluation_report(evaluation, self.scores)])
+        for path, extension in figures.items():
+            write_file(path, [charts.as_bytes(charts.hits_figure(self.scores), extension)])
+        return {"library": library, "version": version.number} | msgspec.to_builtins(self.scores)
+
+    def describe(self, result: dict[str, Any]) -> str:
+        return sheets.as_text(self.scores)

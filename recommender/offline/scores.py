@@ -1,0 +1,123 @@
+"""From the ranks of hidden references to the figures of the offline experiment."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.special import bdtr
+
+from recommender.engine.algorithms import MAX_DEPTH
+from recommender.engine.arrays import Flags, Floats, Integers
+from recommender.engine.index import Index
+from recommender.holm import holm
+from recommender.offline.experiment import NO_LIST, Experiment
+
+BINS = {"1": 1, "10": 10, "20": 20, "30": 30, "40": 40, "all": MAX_DEPTH}
+_Z = 1.959964
+_ARMS_ONLINE = {False: 2, True: 3}  # the paper took its best two pure algorithms and three hybrids
+
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Against:
+    """Top-10 hits less the best contender's, in points, with McNemar's exact test."""
+
+    difference: float
+    ci: Interval
+    p: float
+    p_holm: float = 1
+
+
+@dataclass(frozen=True)
+class Score:
+    """Hits and coverage are in percent."""
+
+    recipe: dict[str, Any]
+    hit: dict[str, float]
+    hit_ci: dict[str, Interval]
+    coverage: float
+    coverage_ci: Interval
+    mrr: float
+    mrr_ci: Interval
+    against_best: Against | None = None
+
+
+@dataclass(frozen=True)
+class Scores:
+    trials: int
+    without_year: int  # trials that the year filter could not act on
+    split: str
+    seed: int
+    digest: str  # of the library
+    fictional: bool
+    ranking: list[str]  # by top 10, then all, then top 1
+    online_arms: list[str]
+    algorithms: dict[str, Score]
+
+
+def score(experiment: Experiment, index: Index, folds: Iterable[list[list[int]]]) -> Scores:
+    table = np.array([trial for fold in folds for trial in fold])
+    ranks = dict(zip(experiment.contenders, table.T, strict=True))
+    scores = {label: _score(a.recipe, ranks[label]) for label, a in experiment.contenders.items()}
+    ranking = sorted(scores, key=lambda label: [-scores[label].hit[b] for b in ("10", "all", "1")])
+    best, *others = ranking
+    tests = [_against(_hits(ranks[label], 10), _hits(ranks[best], 10)) for label in others]
+    for label, test, p in zip(others, tests, holm([test.p for test in tests]), strict=True):
+        scores[label] = replace(scores[label], against_best=replace(test, p_holm=p))
+    online = [
+        label
+        for is_hybrid, count in _ARMS_ONLINE.items()
+        for label in [c for c in ranking if experiment.contenders[c].hybrid == is_hybrid][:count]
+    ]
+    trials = experiment.trials
+    return Scores(
+        trials=len(table),
+        without_year=int((index.catalogue.years[trials.papers[trials.hidden >= 0]] == 0).sum()),
+        split=trials.split,
+        seed=experiment.seed,
+        digest=index.summary.digest,
+        fictional=index.summary.fictional,
+        ranking=ranking,
+        online_arms=online,
+        algorithms=scores,
+    )
+
+
+def _hits(ranks: Integers, depth: int) -> Flags:
+    return (ranks > 0) & (ranks <= depth)
+
+
+def _score(recipe: dict[str, Any], ranks: Integers) -> Score:
+    hits = {name: _hits(ranks, depth) for name, depth in BINS.items()}
+    reciprocal = (ranks > 0) / np.maximum(ranks, 1)
+    low, high = _normal_interval(reciprocal)
+    return Score(
+        recipe=recipe,
+        hit={name: 100 * float(found.mean()) for name, found in hits.items()},
+        hit_ci={name: _wilson(found) for name, found in hits.items()},
+        coverage=100 * float((ranks != NO_LIST).mean()),
+        coverage_ci=_wilson(ranks != NO_LIST),
+        mrr=float(reciprocal.mean()),
+        mrr_ci=(max(low, 0), min(high, 1)),
+    )
+
+
+def _wilson(successes: Flags) -> Interval:
+    count, trials = int(successes.sum()), len(successes)
+    margin = _Z * float(np.sqrt(count * (trials - count) / trials + _Z**2 / 4))
+    low, high = (100 * (count + _Z**2 / 2 + m) / (trials + _Z**2) for m in (-margin, margin))
+    return max(low, 0), min(high, 100)
+
+
+def _normal_interval(values: Floats) -> Interval:
+    margin = _Z * values.std() / np.sqrt(max(len(values) - 1, 1))
+    return float(values.mean() - margin), float(values.mean() + margin)
+
+
+def _against(hits: Flags, best: Flags) -> Against:
+    gained, lost = int((hits & ~best).sum()), int((best & ~hits).sum())
+    p = min(1.0, 2 * float(bdtr(min(gained, lost), gained + lost, 0.5)))
+    points = 100.0 * hits - 100.0 * best
+    return Against(float(points.mean()), _normal_interval(points), p)

@@ -1,0 +1,66 @@
+"""The offline experiment's figures as tables and sentences."""
+
+from recommender.figures import UNDEFINED, interval, number, p_value
+from recommender.messages import gettext as _
+from recommender.offline.scores import BINS, Scores
+from recommender.sheets import Sheet
+
+
+def bin_labels() -> list[str]:
+    return [_("All") if name == "all" else _("Top %(rank)s") % {"rank": name} for name in BINS]
+
+
+def sheets(scores: Scores) -> list[Sheet]:
+    hits, intervals = [], []
+    for label in scores.ranking:
+        score, against = scores.algorithms[label], scores.algorithms[label].against_best
+        shares = [number(share, 1) for share in (*(score.hit[b] for b in BINS), score.coverage)]
+        hits.append([label, *shares, number(score.mrr, 3)])
+        ends = [interval(score.hit_ci[name], places=1) for name in ("1", "10", "all")]
+        test = (
+            [number(against.difference, 1), interval(against.ci, places=1), p_value(against.p_holm)]
+            if against
+            else [UNDEFINED] * 3
+        )
+        intervals.append([label, *ends, *test])
+    first, tenth, *_middle, last = labels = bin_labels()
+    return [
+        Sheet(
+            _("How often the hidden reference was found, in percent"),
+            [_("Algorithm"), *labels, _("Coverage"), _("Reciprocal rank")],
+            hits,
+        ),
+        Sheet(
+            _("95% intervals, and a paired test of the top 10 against the best"),
+            [_("Algorithm"), first, tenth, last, _("Difference"), _("95% interval"), _("p, Holm")],
+            intervals,
+        ),
+    ]
+
+
+def reading(scores: Scores) -> list[str]:
+    """What may be concluded, and what may not."""
+    splits = {"random": _("random folds"), "time": _("split by time")}
+    details = {"trials": scores.trials, "split": splits[scores.split], "seed": scores.seed}
+    sentences = [_("%(trials)d trials, %(split)s, seed %(seed)d.") % details]
+    if scores.fictional:
+        sentences.append(_("The library is fictional, so these figures say nothing of real ones."))
+    if scores.without_year:
+        sentences.append(
+            _("In %(count)d trials the paper has no year, so later papers were not filtered out.")
+            % {"count": scores.without_year}
+        )
+    if len(scores.ranking) > len(scores.online_arms):
+        sentences.append(
+            _("By the TechLens+ rule, the arms for an online study are: %(arms)s.")
+            % {"arms": ", ".join(scores.online_arms)}
+        )
+    caution = _(
+        "This measures how well an algorithm predicts what authors cited. "
+        "Only a study with people shows which recommendations they prefer."
+    )
+    return [*sentences, caution]
+
+
+def as_text(scores: Scores) -> str:
+    return "\n\n".join([*(sheet.as_text() for sheet in sheets(scores)), "\n".join(reading(scores))])
