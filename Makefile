@@ -11,7 +11,7 @@ test: .venv/.installed-test
 	$(BIN)/ruff format --check .
 	TECHLENS_DATA=.venv/mypy-data $(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/pytest
+	$(BIN)/python -m pytest
 
 messages: .venv/.installed
 	$(BIN)/python -m techlens.extraction

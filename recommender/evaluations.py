@@ -53,7 +53,9 @@ def collect(evaluation: Evaluation) -> None:
         if not error:
             ranks = map(attrgetter("result"), evaluation.jobs.order_by("pk"))
             experiment = Experiment.from_json(evaluation.experiment)
-            evaluation.figures = msgspec.to_builtins(score(experiment, evaluation.version.index, ranks))
+            evaluation.figures = msgspec.to_builtins(
+                score(experiment, evaluation.version.index, ranks)
+            )
         evaluation.version, evaluation.error = None, error
         evaluation.save()
         Job.objects.filter(pk__in=[job.pk for job in folds]).delete()

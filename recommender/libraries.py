@@ -50,7 +50,12 @@ def check_name(name: str) -> str:
 
 
 def import_papers(
-    name: str, paths: Sequence[Path], *, language: str = "", prune: bool = False, progress: Progress = silent
+    name: str,
+    paths: Sequence[Path],
+    *,
+    language: str = "",
+    prune: bool = False,
+    progress: Progress = silent,
 ) -> ImportReport:
     """Merge files into a library. Until the last step, the library stays as it was."""
     check_name(name)

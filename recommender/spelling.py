@@ -15,7 +15,7 @@ _DOI = re.compile(
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Letters that Unicode does not take apart into a base letter and an accent.
 _PLAIN_LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}  # noqa: RUF001
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 )
 _INITIALS = re.compile(r"(?:[A-Z]\.?-?){1,3}")
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "junior", "filho", "neto"})

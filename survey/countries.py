@@ -22,5 +22,5 @@ def _names_in(language: str) -> dict[str, str]:
     from babel import Locale
 
     regions = Locale.parse(language, sep="-").territories
-    codes = [code for code in regions if code.isalpha() and code not in _NOT_COUNTRIES]
+    codes = [code for code in map(str, regions) if code.isalpha() and code not in _NOT_COUNTRIES]
     return {code: regions[code] for code in sorted(codes, key=lambda code: fold(regions[code]))}

@@ -238,7 +238,9 @@ class Judgment(models.Model):
 
     class Meta:
         ordering = ["participant_id", "round", "position"]
-        constraints = [models.UniqueConstraint("participant", "round", "position", name="one_place")]
+        constraints = [
+            models.UniqueConstraint("participant", "round", "position", name="one_place")
+        ]
 
     def __str__(self) -> str:
         return f"{self.recommended} for {self.paper}"

@@ -75,7 +75,7 @@ def _candidates(design: Design, index: Index) -> list[int]:
     citations = index.graphs["all"].citers.sizes()
     if design.pool_search:
         found = index.search(design.pool_search, _MOST_TRIES)
-        return sorted(found, key=lambda work: -min(citations[work], _WELL_CITED))
+        return sorted(found, key=lambda work: -min(int(citations[work]), _WELL_CITED))
     # Papers before citations: participants can read their abstracts, and every arm can use them.
     is_paper = np.arange(len(citations)) < index.summary.papers
     merit = (1 + citations + is_paper * citations.max()) * index.catalogue.titled
@@ -88,7 +88,7 @@ def _why_too_few(design: Design, found: int, failures: Counter[str]) -> str:
         "wanted": design.pool_size,
     }
     if not failures:
-        return f"{problem} {_('Make the pool smaller, or search for a wider topic.')}"
+        return " ".join([problem, _("Make the pool smaller, or search for a wider topic.")])
     worst = max(design.arms, key=lambda arm: failures[arm.label])
     blame = _("The arm “%(arm)s” fell short most often.") % {"arm": worst.label}
     return f"{problem} {blame} {_(worst.recommender.remedy)}"

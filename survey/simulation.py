@@ -123,7 +123,9 @@ class _Bot:
             case "number":
                 high = 20 if question.maximum is None else question.maximum
                 low = min(0, high - 20) if question.minimum is None else question.minimum
-                share = self.chance.random() ** 3 if question.personal else NormalDist().cdf(opinion)
+                share = (
+                    self.chance.random() ** 3 if question.personal else NormalDist().cdf(opinion)
+                )
                 return str(round(low + share * (max(high, low) - low)))
             case "country":
                 return self.chance.choice(_COUNTRIES)

@@ -1,8 +1,8 @@
 """TechLens: find out from real researchers which paper recommender is best.
 
-    library = techlens.load("papers.jsonl")
-    library.recommend("A title, an id or a DOI")
-    library.evaluate()
+library = techlens.load("papers.jsonl")
+library.recommend("A title, an id or a DOI")
+library.evaluate()
 """
 
 from importlib import import_module

@@ -1,4 +1,4 @@
-"""Compiling the translations with Babel, since users have no gettext. The build hook runs it too."""
+"""Compiling the translations with Babel, since users have no gettext. Builds use it too."""
 
 import os
 from pathlib import Path

@@ -23,5 +23,7 @@ def ensure_demo(progress: Progress) -> Study:
     study = Study.objects.filter(slug=NAME).first()
     if study is None:
         library = Library.named(NAME)
-        study = studies.create(NAME, library, load_design("techlens"), opened=True, progress=progress)
+        study = studies.create(
+            NAME, library, load_design("techlens"), opened=True, progress=progress
+        )
     return study

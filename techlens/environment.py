@@ -44,7 +44,9 @@ def secret_key(folder: Path) -> str:
 def site_url() -> SplitResult:
     url = urlsplit(env.str("TECHLENS_URL", "").rstrip("/") or "http://127.0.0.1:8000")
     if url.scheme not in ("http", "https") or not url.hostname:
-        raise UserError("TECHLENS_URL must be a full address, such as https://example.org/techlens.")
+        raise UserError(
+            "TECHLENS_URL must be a full address, such as https://example.org/techlens."
+        )
     return url
 
 

@@ -58,7 +58,7 @@ class Search:
         # A query that spells out the whole title outranks a longer title that contains it.
         whole_title = (self.lengths[found] == most) & (quality[found] == most)
         scores = quality[found] + 0.1 * whole_title + 0.1 * self.prior[found]
-        return found[top(scores, count).works].tolist()  # type: ignore[no-any-return]
+        return found[top(scores, count).works].tolist()
 
     def _match(self, word: str, *, unfinished: bool) -> Floats:
         """How well each work matches one word. Better kinds of match overwrite worse ones."""

@@ -22,7 +22,7 @@ def stems_in(language: str) -> Analyser:
     """The content engine's terms: tokens, less stop words, stemmed."""
     if language == "en":
         # Imported late: scikit-learn takes a second to load.
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # noqa: PLC0415
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
         stemmer, stopped = Stemmer.Stemmer("porter", 0), ENGLISH_STOP_WORDS
     else:

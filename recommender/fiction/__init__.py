@@ -22,7 +22,7 @@ _PARAGRAPH_LENGTH = 700
 def generate(
     papers: int, seed: int = 0, references: float = DEFAULT_REFERENCES, progress: Progress = silent
 ) -> Iterator[Paper]:
-    """Papers from the oldest on. Each belongs to a school that shares words, authors and reading."""
+    """Papers from the oldest on. Each is of a school that shares words, authors and reading."""
     network = Network.grow(papers, references, np.random.default_rng(seed))
     chance = Random(seed)
     prose = Prose(chance)
@@ -56,7 +56,7 @@ def _located(cited: list[int], schools: list[int], chance: Random) -> tuple[Refe
     references = []
     offset, previous = 300, None
     for work in sorted(cited, key=schools.__getitem__):
-        together = schools[work] == previous and chance.random() < 0.6  # noqa: PLR2004
+        together = schools[work] == previous and chance.random() < 0.6
         offset += 4 + int(chance.random() * (60 if together else 4 * _PARAGRAPH_LENGTH))
         previous = schools[work]
         again = [offset + 200 + int(chance.random() * 30_000) for _ in range(_repeats(chance))]

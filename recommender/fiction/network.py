@@ -22,12 +22,14 @@ class Network:
 
     @classmethod
     def grow(cls, papers: int, references: float, chance: np.random.Generator) -> Self:
-        """Papers cite earlier ones in proportion to a log-normal appeal, which gives a long tail."""
+        """Papers cite earlier ones in proportion to a log-normal appeal: a long tail."""
         schools = chance.integers(max(len(TOPICS), papers // _PAPERS_A_SCHOOL), size=papers)
         circles = (schools, schools % len(TOPICS), np.zeros(papers, np.int64))
         appeal = chance.lognormal(0, _SPREAD_OF_APPEAL, papers)
         # Some draws repeat, and the oldest papers have little to cite: draw more, then thin out.
-        citing = np.arange(papers).repeat(chance.negative_binomial(5, 5 / (5 + 1.7 * references), papers))
+        citing = np.arange(papers).repeat(
+            chance.negative_binomial(5, 5 / (5 + 1.7 * references), papers)
+        )
         reach = chance.choice(len(circles), len(citing), p=_REACH)
         cited = np.empty_like(citing)
         for width, circle in enumerate(circles):

@@ -20,7 +20,10 @@ from recommender.progress import Progress
 F = TypeVar("F", bound=Callable[..., Any])
 
 QUEUES: dict[str, str] = {}  # of each task, by its dotted name
-_PATIENCE = {Job.Queue.LISTS.value: timedelta(seconds=3), Job.Queue.BULK.value: timedelta(seconds=20)}
+_PATIENCE = {
+    Job.Queue.LISTS.value: timedelta(seconds=3),
+    Job.Queue.BULK.value: timedelta(seconds=20),
+}
 
 
 def task(queue: Job.Queue) -> Callable[[F], F]:

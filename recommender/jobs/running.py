@@ -61,7 +61,9 @@ class Lease:
                 self._finish(Job.State.FAILED, error=str(error))
             except Exception as error:
                 logger.exception("The job %s failed.", self.job.function)
-                self._finish(Job.State.FAILED, error=_("The work failed: %(why)s") % {"why": repr(error)})
+                self._finish(
+                    Job.State.FAILED, error=_("The work failed: %(why)s") % {"why": repr(error)}
+                )
 
     def _finish(self, state: Job.State, **outcome: Any) -> None:
         self.renew(state=state, finished_at=timezone.now(), **outcome)

@@ -102,7 +102,7 @@ def compatible(doi: str, other: str) -> bool:
 
 def _scheme(key: str) -> str:
     """What stands before the first digit: `W`, `WOS:`, `hep-th/`."""
-    return _SCHEME.findall(key)[0]  # type: ignore[no-any-return]
+    return _SCHEME.findall(key)[0]
 
 
 def _could_be_one(stored: Paper, paper: Paper) -> bool:
@@ -114,7 +114,9 @@ def _could_be_one(stored: Paper, paper: Paper) -> bool:
 def _merged(stored: Paper, paper: Paper, *, corrects: bool) -> Paper:
     """A record with the stored paper's own id corrects it; any other only fills its gaps."""
     first, second = (paper, stored) if corrects and paper.id == stored.id else (stored, paper)
-    fields = {name: getattr(first, name) or getattr(second, name) for name in Work.__struct_fields__}
+    fields = {
+        name: getattr(first, name) or getattr(second, name) for name in Work.__struct_fields__
+    }
     aliases = dict.fromkeys((*stored.aliases, paper.id, *paper.aliases))
     return Paper(
         **fields,

@@ -32,7 +32,15 @@ def hits_figure(scores: Scores) -> "Figure":
         hits = np.array([score.hit[name] for name in BINS])
         errors = np.abs(np.array([score.hit_ci[name] for name in BINS]).T - hits)
         centres = np.arange(len(BINS)) + (place - (len(labels) - 1) / 2) * width
-        axes.bar(centres, hits, width * 0.92, yerr=errors, label=label, color=colour, error_kw={"lw": 0.8})
+        axes.bar(
+            centres,
+            hits,
+            width * 0.92,
+            yerr=errors,
+            label=label,
+            color=colour,
+            error_kw={"lw": 0.8},
+        )
     axes.set_xticks(range(len(BINS)), bin_labels())
     axes.set(ylabel=_("Hit percentage, with 95% intervals"), ylim=(0, 100), axisbelow=True)
     axes.grid(axis="y", color="#e4e1d8")

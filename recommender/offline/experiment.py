@@ -45,7 +45,9 @@ class Experiment:
         seed: int = 0,
     ) -> Self:
         """`settings` holds values to try for each parameter. Every combination competes."""
-        contenders = _contenders(algorithms or [a.name for a in TECHLENS_ALGORITHMS], settings or {})
+        contenders = _contenders(
+            algorithms or [a.name for a in TECHLENS_ALGORITHMS], settings or {}
+        )
         chance = np.random.default_rng(seed)
         if trials:
             with single_source(trials) as source:
@@ -89,7 +91,9 @@ def _rank(algorithm: Algorithm, query: Query, hidden: int) -> int:
     return int(found[0]) + 1 if len(found) else MISSED if len(works) else NO_LIST
 
 
-def _contenders(names: Sequence[str], settings: Mapping[str, Sequence[Any]]) -> dict[str, Algorithm]:
+def _contenders(
+    names: Sequence[str], settings: Mapping[str, Sequence[Any]]
+) -> dict[str, Algorithm]:
     kinds = list(map(algorithm_class, names))
     for parameter in settings:
         if parameter == "year_filter":

@@ -66,7 +66,9 @@ class Trials:
 
     def as_csv(self, index: Index) -> Iterator[bytes]:
         mark = _BY_TIME if self.split == "time" else ""
-        names = {NOT_TRIED: ""} | {n: index.catalogue[n].id for n in {*self.papers, *self.hidden} if n >= 0}
+        names = {NOT_TRIED: ""} | {
+            n: index.catalogue[n].id for n in {*self.papers, *self.hidden} if n >= 0
+        }
         entries = zip(self.folds, self.papers, self.hidden, strict=True)
         return csv_chunks(_COLUMNS, ((f"{mark}{f}", names[p], names[h]) for f, p, h in entries))
 
@@ -78,7 +80,8 @@ def draw_trials(index: Index, chance: np.random.Generator) -> Trials:
         raise UserError(
             _(
                 "This library is too small to evaluate. Ten folds need ten papers that each cite "
-                "three of its papers, and it has %(count)d. Import more papers that cite each other."
+                "three of its papers, and it has %(count)d. "
+                "Import more papers that cite each other."
             )
             % {"count": len(papers)}
         )

@@ -24,7 +24,7 @@ def tidy(text: Any) -> str:
         return ""
     text = str(text)
     if text.isprintable() and "  " not in text:
-        return text.strip()  # type: ignore[no-any-return]
+        return text.strip()
     return " ".join(_CONTROL.sub("", text).split())
 
 
@@ -34,7 +34,7 @@ def year_in(date: Any) -> int | None:
     return int(found[0]) if found else None
 
 
-def make_paper(  # noqa: PLR0913
+def make_paper(
     *,
     id: Any = "",
     doi: Any = "",
@@ -69,7 +69,7 @@ def make_paper(  # noqa: PLR0913
     return paper
 
 
-def make_reference(  # noqa: PLR0913
+def make_reference(
     *,
     id: Any = "",
     doi: Any = "",

@@ -22,7 +22,9 @@ def read(source: Source) -> Iterator[Entry]:
 
 def _read_line(line: bytes) -> Paper:
     if len(line) > MAX_RECORD_BYTES:
-        raise UserError(_("The record is over %(size)d MB.") % {"size": MAX_RECORD_BYTES // MEGABYTE})
+        raise UserError(
+            _("The record is over %(size)d MB.") % {"size": MAX_RECORD_BYTES // MEGABYTE}
+        )
     try:
         record = msgspec.json.decode(line)
     except (ValueError, RecursionError) as error:

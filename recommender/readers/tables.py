@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Literal
 from zipfile import BadZipFile, ZipFile
 
 from recommender.messages import gettext as _
@@ -48,7 +49,7 @@ def is_workbook(name: str) -> bool:
 
 
 def find_table(source: Source, is_header: IsHeader, *, quoted: bool = True) -> Table | None:
-    """The table whose header `is_header` accepts. Of several readings, the one with most columns."""
+    """The table whose header `is_header` accepts. Of several readings, the widest."""
     tables = []
     for rows in _sheets(source) if is_workbook(source.name) else _readings(source, quoted):
         for _line, cells in islice(rows, _ROWS_ABOVE_HEADER):
@@ -84,12 +85,12 @@ def too_many_cells() -> str:
 
 def _readings(source: Source, quoted: bool) -> Iterator[Iterator[Row]]:
     csv.field_size_limit(MAX_RECORD_BYTES)
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     for separator in _SEPARATORS:
-        yield _delimited(source, separator, quoting)
+        yield _delimited(source, separator, quoted)
 
 
-def _delimited(source: Source, separator: str, quoting: "csv._QuotingType") -> Iterator[Row]:
+def _delimited(source: Source, separator: str, quoted: bool) -> Iterator[Row]:
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     lines = (match[0] for match in re.finditer(r".*\n|.+", source.text))
     reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True)
     first_line = 1
@@ -107,7 +108,9 @@ def _sheets(source: Source) -> Iterator[Iterator[Row]]:
     try:
         file = io.BytesIO(source.data)
         if sum(part.file_size for part in ZipFile(file).infolist()) > MAX_UNPACKED_WORKBOOK_BYTES:
-            raise RefusedError(_("%(name)s is too large unpacked. Save it as CSV.") % {"name": source.name})
+            raise RefusedError(
+                _("%(name)s is too large unpacked. Save it as CSV.") % {"name": source.name}
+            )
         sheets = load_workbook(file, read_only=True, data_only=True).worksheets
     except (BadZipFile, KeyError, SyntaxError) as error:
         raise RefusedError(

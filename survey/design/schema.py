@@ -90,7 +90,9 @@ class Design(Part):
         require_distinct((arm.label for arm in self.arms), "arms", "label")
         require_distinct((question.code for question in self.questions), "questions", "code")
         if not self.questions_on("rate"):
-            raise Invalid(_("At least one question must be about each recommendation."), "questions")
+            raise Invalid(
+                _("At least one question must be about each recommendation."), "questions"
+            )
         if self.primary and self.primary not in [question.code for question in self.questions]:
             raise Invalid(_("No question has this code."), "primary")
         if not self.primary_question.is_measurable:

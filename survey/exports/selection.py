@@ -111,7 +111,9 @@ def _judgments_of(keys: list[int]) -> dict[int, list[Judged]]:
         Judgment.objects.filter(participant__in=keys), *fields, as_text("ranks"), as_text("answers")
     )
     judgments = defaultdict(list)
-    for owner, judged in zip(owners, map(Judged, *plain, decode(ranks), decode(answers)), strict=True):
+    for owner, judged in zip(
+        owners, map(Judged, *plain, decode(ranks), decode(answers)), strict=True
+    ):
         judgments[owner].append(judged)
     return judgments
 

@@ -88,7 +88,9 @@ def ratings(selection: Selection) -> Table:
 def recommendations(selection: Selection) -> Table:
     """The lists as shown, answered or not, with a column for each question."""
     columns, cells = _spread(selection.design.questions_on("rate"))
-    rows = ((*credit, *context, *cells(answers)) for credit, answers, context in _credits(selection))
+    rows = (
+        (*credit, *context, *cells(answers)) for credit, answers, context in _credits(selection)
+    )
     return Table("recommendations", [*_known(*_CREDIT, *_CONTEXT), *columns], rows)
 
 
@@ -134,9 +136,19 @@ def works(selection: Selection) -> Table:
 
 
 def codebook(tables: Sequence[Table]) -> Table:
-    names = {"table": _("Table"), "column": _("Column"), "meaning": _("Meaning"), "codes": _("Codes")}
+    names = {
+        "table": _("Table"),
+        "column": _("Column"),
+        "meaning": _("Meaning"),
+        "codes": _("Codes"),
+    }
     rows = [
-        (table.name, c.name, c.label, ", ".join(f"{code} = {text}" for code, text in c.choices.items()))
+        (
+            table.name,
+            c.name,
+            c.label,
+            ", ".join(f"{code} = {text}" for code, text in c.choices.items()),
+        )
         for table in tables
         for c in table.columns
     ]
@@ -169,8 +181,14 @@ def _spread(questions: Sequence[Question]) -> tuple[list[Column], Callable[[dict
 
 def _mean(person: Response, code: str, arm: str) -> float | None:
     """Yes counts as one and no as zero."""
-    given = [j.answers[code] for j in person.judgments if code in j.answers and (not arm or arm in j.ranks)]
-    return round(fmean([a == "yes" if isinstance(a, str) else a for a in given]), 4) if given else None
+    given = [
+        j.answers[code]
+        for j in person.judgments
+        if code in j.answers and (not arm or arm in j.ranks)
+    ]
+    return (
+        round(fmean([a == "yes" if isinstance(a, str) else a for a in given]), 4) if given else None
+    )
 
 
 TABLES = {"ratings": ratings, "recommendations": recommendations, "participants": participants}

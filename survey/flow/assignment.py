@@ -9,6 +9,7 @@ from django.db.models import Count, Q
 
 from recommender import lists
 from recommender.engine.ranking import Ranking
+from recommender.records import Work
 from survey.design import Arm
 from survey.models import Judgment, Participant, ShownWork, Study
 
@@ -37,7 +38,7 @@ def assign(participant: Participant, papers: Lists) -> None:
         participant.arm = chance.choice(least_filled(study.design.arms, _counts(participant))).label
         participant.save(update_fields=["arm"])
     catalogue = study.pinned.index.catalogue
-    works = {}
+    works: dict[int, Work] = {}
     judgments = []
     for round_, paper in enumerate(chance.sample(list(papers), len(papers))):
         proposed = _proposed(participant, papers[paper])
@@ -54,7 +55,9 @@ def assign(participant: Participant, papers: Lists) -> None:
             for position, number in enumerate(chance.sample(list(proposed), len(proposed)), 1)
         ]
     Judgment.objects.bulk_create(judgments)
-    shown = [ShownWork(study=study, key=w.id, record=msgspec.to_builtins(w)) for w in works.values()]
+    shown = [
+        ShownWork(study=study, key=w.id, record=msgspec.to_builtins(w)) for w in works.values()
+    ]
     ShownWork.objects.bulk_create(shown, ignore_conflicts=True)
 
 

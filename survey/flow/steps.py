@@ -1,4 +1,4 @@
-"""From one step to the next. The server holds the step; a form can only answer the one that is due."""
+"""From one step to the next. The server holds the step; a form answers only the one due."""
 
 from collections.abc import Sequence
 from datetime import timedelta

@@ -72,7 +72,7 @@ class Visit:
 
     @property
     def participant(self) -> Participant | None:
-        return self.browser and self.browser.participant
+        return self.browser.participant if self.browser else None
 
     @cached_property
     def home(self) -> str:
@@ -111,7 +111,12 @@ class Visit:
             Participant.objects.filter(pk=self.participant.pk).update(language=language)
 
     def render(self, template: str, step: str, status: int = 200, **context: Any) -> HttpResponse:
-        page: dict[str, Any] = {"visit": self, "study": self.study, "step": step, "progress": self._progress(step)}
+        page: dict[str, Any] = {
+            "visit": self,
+            "study": self.study,
+            "step": step,
+            "progress": self._progress(step),
+        }
         notice = _NOTICES.get(self.request.GET.get("notice", ""))
         page["notice"] = notice and translation.gettext(notice)
         page["languages"] = self._other_languages()
@@ -156,7 +161,7 @@ class Visit:
 
     def _other_languages(self) -> list[tuple[str, str, str]]:
         """The code, the language's own name for itself, and a link that keeps the invitation."""
-        links = []
+        links: list[tuple[str, str, str]] = []
         for code, name in settings.LANGUAGES:
             if code in self.study.design.languages and code != translation.get_language():
                 query: QueryDict = self.request.GET.copy()
@@ -167,8 +172,13 @@ class Visit:
     def _progress(self, current: str) -> list[tuple[str, str]]:
         """Each step's label, and whether it is done, current or still to come."""
         design = self.study.design
-        skipped = {*_SKIPPED_STEPS[design.papers], *(() if design.questions_on("about") else ["about"])}
+        skipped = {
+            *_SKIPPED_STEPS[design.papers],
+            *(() if design.questions_on("about") else ["about"]),
+        }
         steps = [step for step in _STEPS if step not in skipped]
         here = steps.index(current)
         states = ["done"] * here + ["current"] + ["later"] * len(steps)
-        return [(translation.gettext(_STEPS[s]), state) for s, state in zip(steps, states, strict=False)]
+        return [
+            (translation.gettext(_STEPS[s]), state) for s, state in zip(steps, states, strict=False)
+        ]

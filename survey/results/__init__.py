@@ -35,7 +35,9 @@ class Results:
     subgroups: list[Subgroup]
 
 
-def analyse(study: Study, *, simulated: bool = False, by: str = "", public: bool = False) -> Results:
+def analyse(
+    study: Study, *, simulated: bool = False, by: str = "", public: bool = False
+) -> Results:
     kind = Participant.kind_for(simulated)
     data = Dataset.load(study, kind, public=public)
     all_measures = measures(data)

@@ -33,7 +33,11 @@ def _of_question(data: Dataset, question: Question) -> Iterator[QuestionAgreemen
     raters = int(np.count_nonzero(np.bincount(data.person[answered])))
 
     def on(
-        code: str, label: str, categories: Integers | Flags, width: int, values: Floats | None = None
+        code: str,
+        label: str,
+        categories: Integers | Flags,
+        width: int,
+        values: Floats | None = None,
     ) -> QuestionAgreement:
         figures = agreement(tally(items, categories[answered].astype(int), width), raters, values)
         return QuestionAgreement(question.code, question.label, code, label, figures)

@@ -35,7 +35,9 @@ class Attendance:
 def attendance(study: Study, kind: Participant.Kind) -> Attendance:
     is_excluded = ExpressionWrapper(~Q(excluded_because=""), BooleanField())
     people = study.participants.filter(kind=kind)
-    rows = people.values_list("arm", Participant.status_in(study), is_excluded).annotate(Count("pk"))
+    rows = people.values_list("arm", Participant.status_in(study), is_excluded).annotate(
+        Count("pk")
+    )
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     if study.design.comparison == "between":
         counts.update({arm.label: Counter() for arm in study.design.arms})
@@ -43,7 +45,9 @@ def attendance(study: Study, kind: Participant.Kind) -> Attendance:
         settled_as = status if status in ("completed", "active") else "dropped_out"
         counts[arm].update({"started": count, settled_as: count, "excluded": count * excluded})
     arms = [
-        ArmAttendance(arm, n["started"], n["completed"], n["active"], n["dropped_out"], n["excluded"])
+        ArmAttendance(
+            arm, n["started"], n["completed"], n["active"], n["dropped_out"], n["excluded"]
+        )
         for arm, n in counts.items()
     ]
     return Attendance(

@@ -16,7 +16,7 @@ from survey.publishing import public_answers, public_design
 
 @dataclass(frozen=True)
 class Dataset:
-    """Each array has an entry for each judgment. People, papers and items are numbered from zero."""
+    """An entry for each judgment. People, papers and items are numbered from zero."""
 
     design: Design
     people: list[dict[str, Any]]  # answers to the about page, and the language

@@ -28,7 +28,7 @@ class Distribution:
 
 
 def distributions(data: Dataset, members: Flags | None = None) -> list[Distribution]:
-    """Personal questions describe the sample. They come from `groups_by`, and are never published."""
+    """Without personal questions: those only split the results, on request."""
     included = np.ones(len(data.person), np.bool_) if members is None else members[data.person]
     once_each = np.zeros_like(included)
     once_each[np.unique(data.person, return_index=True)[1]] = True

@@ -63,7 +63,9 @@ def outcome(data: Dataset, measure: Measure, members: Flags | None = None) -> Ou
     scores = {arm: _scores(data, measure, arm, members) for arm in data.ranks}
     arms = [_arm_mean(arm, arm_scores, measure) for arm, arm_scores in scores.items()]
     if measure.bounds == (0, 1) and (baseline := arms[0].mean):
-        arms[1:] = [a if a.mean is None else replace(a, gain=a.mean / baseline - 1) for a in arms[1:]]
+        arms[1:] = [
+            a if a.mean is None else replace(a, gain=a.mean / baseline - 1) for a in arms[1:]
+        ]
     is_primary = members is None and measure.code == data.design.primary_question.code
     ranked = [arm.arm for arm in sorted(arms, key=lambda arm: (arm.mean is None, -(arm.mean or 0)))]
     pairs = [_pair(a, b, scores) for a, b in combinations(ranked, 2)] if members is None else []
@@ -86,7 +88,9 @@ def _arm_mean(arm: str, scores: Scores, measure: Measure) -> ArmMean:
     estimate = comparison.mean(scores)
     low, high = measure.bounds or (-np.inf, np.inf)
     ci = estimate.ci and (max(estimate.ci[0], low), min(estimate.ci[1], high))
-    people, papers = (int(np.count_nonzero(np.bincount(n))) for n in (scores.participants, scores.papers))
+    people, papers = (
+        int(np.count_nonzero(np.bincount(n))) for n in (scores.participants, scores.papers)
+    )
     return ArmMean(arm, people, papers, estimate.value, ci)
 
 

@@ -9,7 +9,9 @@ from survey.results.outcomes import Outcome
 
 def of_outcome(outcome: Outcome) -> str:
     if len(outcome.arms) == 1:
-        return _("With one arm there is nothing to compare. The interval shows how sure its mean is.")
+        return _(
+            "With one arm there is nothing to compare. The interval shows how sure its mean is."
+        )
     tested = [pair for pair in outcome.pairs if pair.p is not None]
     if not tested:
         return _(
@@ -29,8 +31,10 @@ def of_outcome(outcome: Outcome) -> str:
             "differences of up to %(size)s fit these answers."
         ) % {"size": figures.amount(widest, outcome.is_share)}
     if outcome.primary:
-        return f"{finding} {_('This holds for people and papers like those in the study.')}"
-    return f"{finding} {_('This is exploratory: an idea for another study, not a result of this one.')}"
+        reach = _("This holds for people and papers like those in the study.")
+    else:
+        reach = _("This is exploratory: an idea for another study, not a result of this one.")
+    return f"{finding} {reach}"
 
 
 def of_agreement(rows: list[QuestionAgreement]) -> str:

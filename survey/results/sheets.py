@@ -86,7 +86,9 @@ def of_attendance(attendance: Attendance) -> Sheet:
 
 def of_subgroups(subgroups: list[Subgroup]) -> list[Sheet]:
     """A table for each outcome and each distribution, with rows for each group and arm."""
-    tables = [[*map(of_means, g.outcomes), *map(of_distribution, g.distributions)] for g in subgroups]
+    tables = [
+        [*map(of_means, g.outcomes), *map(of_distribution, g.distributions)] for g in subgroups
+    ]
     merged = []
     for same in zip(*tables, strict=True):
         header = min((sheet.header for sheet in same), key=len)

@@ -12,7 +12,7 @@ def as_text(results: Results) -> str:
 
 def _paragraphs(results: Results) -> Iterator[str]:
     who = "SIMULATED participants" if results.simulated else "participants"
-    yield f"Study “{results.study}”: {results.participants} {who} analysed, on {results.papers} papers."
+    yield f"Study “{results.study}”: {results.participants} {who} on {results.papers} papers."
     yield sheets.of_attendance(results.attendance).as_text()
     if not results.participants:
         yield "Nobody has completed it yet. For simulated participants, add --simulated."

@@ -65,9 +65,14 @@ def _contrast(arms: Sequence[Scores], signs: Sequence[int]) -> Estimate:
     variance = max(people + papers - both, people, papers)
     if variance < 1e-20:
         return Estimate(value)
-    se, df = float(np.sqrt(variance)), two_way_df(variance, (people, people_df), (papers, papers_df))
+    se, df = (
+        float(np.sqrt(variance)),
+        two_way_df(variance, (people, people_df), (papers, papers_df)),
+    )
     margin = float(stdtrit(df, 0.975)) * se
-    return Estimate(value, se, df, (value - margin, value + margin), float(2 * stdtr(df, -abs(value) / se)))
+    return Estimate(
+        value, se, df, (value - margin, value + margin), float(2 * stdtr(df, -abs(value) / se))
+    )
 
 
 def two_way_df(variance: float, *factors: tuple[float, float]) -> float:

@@ -11,7 +11,14 @@ from recommender.messages import UserError
 from recommender.messages import gettext as _
 from recommender.validation import explain
 
-__all__ = ["ALGORITHMS", "MAX_DEPTH", "TECHLENS_ALGORITHMS", "Algorithm", "algorithm_class", "make_algorithm"]
+__all__ = [
+    "ALGORITHMS",
+    "MAX_DEPTH",
+    "TECHLENS_ALGORITHMS",
+    "Algorithm",
+    "algorithm_class",
+    "make_algorithm",
+]
 
 TECHLENS_ALGORITHMS: tuple[type[Algorithm], ...] = (
     collaborative.PureCF,

@@ -65,7 +65,9 @@ class CombinedThenCF(Chain):
 
 class Fusion(UsesCitations, SeparatesTexts):
     name = "fusion"
-    summary = gettext_noop("What pure-cf and cbf-separated agree on, then the rest of each in turn.")
+    summary = gettext_noop(
+        "What pure-cf and cbf-separated agree on, then the rest of each in turn."
+    )
     hybrid = True
 
     def score(self, query: Query) -> Floats:

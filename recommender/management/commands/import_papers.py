@@ -28,7 +28,9 @@ class Command(ProductCommand):
         )
 
     def run(self, paths: list[Path], library: str, language: str, **options: Any) -> ImportReport:
-        return import_papers(library, paths, language=language, prune=options['prune'], progress=self.progress)
+        return import_papers(
+            library, paths, language=language, prune=options["prune"], progress=self.progress
+        )
 
     def describe(self, result: ImportReport) -> str:
         state = "is now at" if result.changed else "is unchanged, at"

@@ -28,7 +28,9 @@ class Command(ProductCommand):
         parser.add_argument("--open", action="store_true", help="open it to participants at once")
 
     def run(self, slug: str, library: str, origin: str, **options: Any) -> dict[str, str]:
-        given = {name: options[name] for name in ("contact", "pool", "pool_search") if options[name]}
+        given = {
+            name: options[name] for name in ("contact", "pool", "pool_search") if options[name]
+        }
         design = validate_design(load_design(origin).model_dump() | given)
         study = studies.create(
             slug, Library.named(library), design, opened=options["open"], progress=self.progress

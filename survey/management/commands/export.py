@@ -15,7 +15,9 @@ from survey.models import Study
 class Command(ProductCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug")
-        parser.add_argument("out", type=output_path, metavar="OUT", help=", ".join(exports.CONTENT_TYPES))
+        parser.add_argument(
+            "out", type=output_path, metavar="OUT", help=", ".join(exports.CONTENT_TYPES)
+        )
         parser.add_argument("--simulated", action="store_true", help="only simulated participants")
         parser.add_argument(
             "--table",

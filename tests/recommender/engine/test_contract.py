@@ -1,0 +1,51 @@
+"""What holds for every algorithm."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from recommender.engine.algorithms import ALGORITHMS, make_algorithm
+from recommender.engine.index import Index
+from recommender.engine.query import Query
+
+profiles = st.lists(st.integers(0, 699), min_size=1, max_size=3)
+
+
+@pytest.fixture(scope="module", params=ALGORITHMS.values(), ids=ALGORITHMS)
+def kind(request):
+    return request.param
+
+
+@settings(max_examples=15)
+@given(active=profiles)
+def test_a_list_is_ordered_positive_and_new(index, kind, active):
+    query = Query.about(index, active)
+    found = kind().recommend(query)
+    works = found.works.tolist()
+    assert len(set(works)) == len(works) <= 500
+    assert not set(works) & {*active, *query.known.tolist()}
+    assert (found.scores > 0).all()
+    assert (np.diff(found.scores) <= 0).all()
+
+
+@settings(max_examples=10)
+@given(active=profiles)
+def test_the_year_filter_leaves_out_later_papers(index, kind, active):
+    years = index.catalogue.years
+    works = kind(year_filter=True).recommend(Query.about(index, active)).works
+    assert (years[works] <= years[active].max()).all()
+
+
+def test_it_is_the_same_list_afresh_from_its_recipe_and_in_company(index, kind):
+    alone = kind().recommend(Query.about(index, [300]))
+    shared = Query.about(Index(index.folder), [300])
+    for other in ALGORITHMS.values():
+        other(depth=7).recommend(shared)
+    assert len(alone) >= 5
+    assert make_algorithm(**kind().recipe).recommend(shared).works.tolist() == alone.works.tolist()
+
+
+def test_it_describes_itself(kind):
+    assert kind.summary
+    assert all(field.description for field in kind.model_fields.values())

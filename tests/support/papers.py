@@ -1,0 +1,32 @@
+"""Small libraries, written for the test at hand."""
+
+import json
+
+from recommender.engine.build import build_index
+from recommender.merging.importing import merge_files
+from recommender.merging.linking import link
+from recommender.progress import silent
+
+
+def write_papers(path, papers):
+    lines = (paper if isinstance(paper, str) else json.dumps(paper) for paper in papers)
+    path.write_text("\n".join(lines) + "\n", "utf-8")
+    return path
+
+
+def merged(*paths, prune=False):
+    return merge_files((), paths, prune=prune, progress=silent)
+
+
+def index_of(folder, papers, language="en"):
+    return indexed(folder, write_papers(folder / "papers.jsonl", papers), language=language)
+
+
+def indexed(folder, *paths, language="en"):
+    (folder / "index").mkdir()
+    return build_index(link(merged(*paths)[0]), language, folder / "index")
+
+
+def cited_ids(index, key):
+    cited = index.graphs["all"].references[index.catalogue.number(key)]
+    return [index.catalogue[number].id for number in cited]

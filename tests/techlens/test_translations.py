@@ -1,0 +1,44 @@
+import re
+
+from babel.messages.pofile import read_po
+
+from survey.design import TEMPLATES, load_design
+from techlens.extraction import ROOT, messages_in_source
+
+
+def placeholders(text):
+    return sorted(re.findall(r"%\(\w+\)\w|</?\w+>", text))
+
+
+def test_every_message_has_its_portuguese_and_no_other_is_kept():
+    with (ROOT / "locale/pt_BR/LC_MESSAGES/django.po").open("rb") as file:
+        catalogue = {(m.context, m.id): m for m in read_po(file) if m.id}
+    assert set(catalogue) == {(m.context, m.id) for m in messages_in_source() if m.id}
+    for message in catalogue.values():
+        forms = (
+            zip(message.id, message.string, strict=True)
+            if message.pluralizable
+            else [(message.id, message.string)]
+        )
+        for english, portuguese in forms:
+            assert portuguese and not message.fuzzy, english
+            assert placeholders(portuguese) == placeholders(english), english
+
+
+def test_no_template_holds_words_outside_a_translation():
+    hidden = r"{% block layout.*?endblock %}|{% blocktranslate.*?endblocktranslate %}|{%.*?%}|{{.*?}}|{#.*?#}|<code>.*?</code>"
+    for path in (ROOT / "templates").rglob("*.html"):
+        bare = re.sub(hidden, "", path.read_text("utf-8"), flags=re.DOTALL)
+        spoken = re.findall(r'(?:aria-label|alt|title|placeholder)="([^"]*)"', bare)
+        words = re.findall(r"[^\W\d]{2,}", " ".join([re.sub(r"<[^>]*>", " ", bare), *spoken]))
+        assert set(words) <= {"TechLens", "et", "al", "UTC", "API"}, path
+
+
+def test_no_message_hides_in_an_f_string_where_extraction_would_miss_it():
+    for path in ROOT.glob("[rst]*/**/*.py"):
+        assert not re.search(r"\{_\([\"']", path.read_text("utf-8")), path
+
+
+def test_the_study_templates_are_in_both_languages():
+    for design in map(load_design, TEMPLATES):
+        assert (design.languages, list(design.missing_translations())) == (["en", "pt-br"], [])
