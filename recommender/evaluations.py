@@ -3,6 +3,7 @@
 from operator import attrgetter
 
 import msgspec
+from django.contrib.auth.models import User
 from django.db import transaction
 
 from recommender import jobs
@@ -13,10 +14,11 @@ from recommender.progress import Progress
 
 
 @transaction.atomic
-def start(version: IndexVersion, experiment: Experiment) -> Evaluation:
+def start(version: IndexVersion, experiment: Experiment, owner: User | None = None) -> Evaluation:
     evaluation = Evaluation.objects.create(
         library=version.library,
         version=version,
+        owner=owner,
         version_number=version.number,
         experiment=experiment.as_json(),
     )

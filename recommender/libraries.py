@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import msgspec
 from django.db import IntegrityError, transaction
 from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
@@ -15,10 +16,11 @@ from recommender.merging.importing import Account, merge_files
 from recommender.merging.linking import link
 from recommender.merging.pruning import Pruned
 from recommender.messages import UserError
-from recommender.models import IndexVersion, Library
+from recommender.models import IndexVersion, Job, Library
 from recommender.progress import Progress, silent
 from recommender.records import Remark
 
+_REMARKS_KEPT = 10_000
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,49}")
 
 
@@ -55,6 +57,7 @@ def import_papers(
     *,
     language: str = "",
     prune: bool = False,
+    owner: int | None = None,
     progress: Progress = silent,
 ) -> ImportReport:
     """Merge files into a library. Until the last step, the library stays as it was."""
@@ -73,7 +76,7 @@ def import_papers(
             build_index(corpus, stemmed_as, folder, progress)
             index_store.publish(folder, digest)
         try:
-            version = _add_version(name, base, digest)
+            version = _add_version(name, owner, base, digest)
         except IntegrityError:
             _discard_if_unused(digest)
             continue  # Another import finished first: merge into its version instead.
@@ -81,9 +84,26 @@ def import_papers(
         return _report(version, account, changed=True)
 
 
+def delete(library: Library) -> None:
+    if studies := ", ".join(map(str, library.studies.all())):
+        raise UserError(
+            _("This library is used by studies: %(studies)s. Delete those first.")
+            % {"studies": studies}
+        )
+    digests = list(library.versions.values_list("digest", flat=True))
+    with transaction.atomic():
+        Job.objects.filter(pk__in=library.evaluations.values("jobs")).delete()
+        library.evaluations.all().delete()
+        library.delete()
+    for digest in digests:
+        _discard_if_unused(digest)
+
+
 @transaction.atomic
-def _add_version(name: str, base: IndexVersion | None, digest: str) -> IndexVersion:
-    library = Library.objects.select_for_update().get_or_create(name=name)[0]
+def _add_version(
+    name: str, owner: int | None, base: IndexVersion | None, digest: str
+) -> IndexVersion:
+    library = Library.objects.select_for_update().get_or_create({"owner_id": owner}, name=name)[0]
     number = base.number + 1 if base else 1
     if library.versions.filter(number__gte=number).exists():
         raise IntegrityError
@@ -106,7 +126,7 @@ def _discard_if_unused(digest: str) -> None:
 
 def _report(version: IndexVersion, account: Account, *, changed: bool) -> ImportReport:
     summary = version.index.summary
-    return ImportReport(
+    report = ImportReport(
         library=version.library.name,
         version=version.number,
         changed=changed,
@@ -119,3 +139,11 @@ def _report(version: IndexVersion, account: Account, *, changed: bool) -> Import
         notes=account.notes,
         pruned=account.pruned,
     )
+    kept = replace(
+        report, skipped=report.skipped[:_REMARKS_KEPT], notes=report.notes[:_REMARKS_KEPT]
+    )
+    counts = {"skipped_count": len(report.skipped), "notes_count": len(report.notes)}
+    Library.objects.filter(pk=version.library_id).update(
+        last_import=msgspec.to_builtins(kept) | counts
+    )
+    return report

@@ -11,6 +11,7 @@ from recommender import jobs
 from recommender.engine.algorithms import Algorithm, make_algorithm
 from recommender.engine.query import Query
 from recommender.engine.ranking import Ranking
+from recommender.messages import UserError
 from recommender.models import IndexVersion, Job, RankedList
 from recommender.progress import Progress
 
@@ -35,8 +36,24 @@ def request(
     return jobs.submit(compute_lists, arguments, since=since)
 
 
+def fetch(
+    version: IndexVersion,
+    algorithms: Sequence[Algorithm],
+    work: int,
+    patience: float,
+    since: datetime | None = None,
+) -> list[Ranking] | None:
+    """For requests: the lists, if a worker has them in `patience` seconds. Raises if it fails."""
+    if rankings := stored(version, algorithms, work):
+        return rankings
+    job = jobs.wait(request(version, algorithms, work, since), patience)
+    if job.state == Job.State.FAILED:
+        raise UserError(job.error)
+    return stored(version, algorithms, work)
+
+
 def compute(version: IndexVersion, algorithms: Sequence[Algorithm], work: int) -> list[Ranking]:
-    """For workers and commands. A request calls `request` instead."""
+    """For workers and commands. A request calls `fetch` instead."""
     found = _stored(version, work)
     query = Query.about(version.index, [work])
     fresh = {_digest(a): a.recommend(query) for a in algorithms if _digest(a) not in found}

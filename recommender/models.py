@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 import msgspec
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -18,6 +19,10 @@ if TYPE_CHECKING:
 
 class Library(models.Model):
     name = models.SlugField(unique=True)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    last_import = models.JSONField(null=True, help_text="Its report: what was skipped, and why.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -39,7 +44,7 @@ class Library(models.Model):
 
     @property
     def current(self) -> "IndexVersion":
-        return self.versions.latest("number")
+        return max(self.versions.all(), key=lambda version: version.number)
 
 
 class IndexVersion(models.Model):
@@ -124,6 +129,9 @@ class Evaluation(models.Model):
 
     library = models.ForeignKey(Library, models.CASCADE, related_name="evaluations")
     version = models.ForeignKey(IndexVersion, models.PROTECT, null=True, related_name="+")
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
     version_number = models.PositiveIntegerField()
     experiment = models.JSONField(help_text="Its contenders, trials and seed.")
     jobs = models.ManyToManyField(Job, related_name="+")

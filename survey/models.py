@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -26,6 +27,8 @@ class Study(models.Model):
 
     slug = models.SlugField(unique=True)
     library = models.ForeignKey(Library, models.PROTECT, related_name="studies")
+    members = models.ManyToManyField(User, related_name="studies")
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     settings = models.JSONField(help_text="The design, as its schema writes it.")
     version = models.ForeignKey(IndexVersion, models.PROTECT, null=True, related_name="+")
     pool = models.JSONField(default=list, help_text="Ids of works that every arm can serve.")
@@ -33,6 +36,7 @@ class Study(models.Model):
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True, help_text="In the future, if a date is set.")
     withdrawals = models.PositiveIntegerField(default=0)
+    last_check = models.JSONField(null=True, help_text="Forgotten when the design changes.")
 
     class Meta:
         ordering = ["-created_at"]
@@ -82,10 +86,41 @@ class Study(models.Model):
         path = reverse("study:page", args=[self.slug])
         return f"{settings.SITE_ORIGIN}{path}"
 
+    def record(self, action: "LogEntry.Action", by: str, detail: str = "") -> None:
+        self.log.create(slug=self.slug, action=action, by=by, detail=detail)
+
     def lock(self) -> None:
         """Inside a transaction: make others who lock this study wait, and read it afresh."""
         self.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
         self.__dict__.pop("design", None)
+
+
+class LogEntry(models.Model):
+    """Who changed or exported what. It outlives its study."""
+
+    class Action(models.TextChoices):
+        CREATED = "created", gettext_lazy("Created the study")
+        REDESIGNED = "redesigned", gettext_lazy("Changed the design")
+        OPENED = "opened", gettext_lazy("Opened the study")
+        CLOSED = "closed", gettext_lazy("Closed the study")
+        DELETED = "deleted", gettext_lazy("Deleted the study")
+        EXPORTED = "exported", gettext_lazy("Exported answers")
+        EXCLUDED = "excluded", gettext_lazy("Excluded a participant")
+        INCLUDED = "included", gettext_lazy("Took back an exclusion")
+        SHARED = "shared", gettext_lazy("Changed who has access")
+
+    study = models.ForeignKey(Study, models.SET_NULL, null=True, related_name="log")
+    slug = models.SlugField(db_index=False)
+    action = models.CharField(max_length=12, choices=Action)
+    by = models.CharField(max_length=150, blank=True, help_text="Blank for a command or the quota.")
+    detail = models.TextField(blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.slug}: {self.action}"
 
 
 class Consent(models.Model):
@@ -114,12 +149,19 @@ class Participant(models.Model):
         SIMULATED = "simulated"
 
     class Step(models.TextChoices):
-        FIND = "find"
-        CHOOSE = "choose"
-        WAIT = "wait"
-        RATE = "rate"
-        ABOUT = "about"
-        THANKS = "thanks"
+        FIND = "find", gettext_lazy("Find")
+        CHOOSE = "choose", gettext_lazy("Choose")
+        WAIT = "wait", gettext_lazy("Wait")
+        RATE = "rate", gettext_lazy("Rate")
+        ABOUT = "about", gettext_lazy("About you")
+        THANKS = "thanks", gettext_lazy("Done")
+
+    class Status(models.TextChoices):
+        COMPLETED = "completed", gettext_lazy("Completed")
+        ACTIVE = "active", gettext_lazy("Under way")
+        ABANDONED = "abandoned", gettext_lazy("Abandoned")
+        LEFT = "left", gettext_lazy("Left")
+        KNOWS_NONE = "knows_none", gettext_lazy("Knew none of the papers")
 
     class Exit(models.TextChoices):
         LEFT = "left"
@@ -140,6 +182,8 @@ class Participant(models.Model):
     arm = models.CharField(max_length=60, blank=True, help_text="Blank if lists are merged.")
     answers = models.JSONField(default=dict, help_text="To the about page, by question code.")
     seconds = models.JSONField(default=dict, help_text="Spent on each step.")
+    sped = models.BooleanField(default=False)
+    straight_lined = models.BooleanField(default=False)
     excluded_because = models.CharField(max_length=200, blank=True)
     started_at = models.DateTimeField(default=timezone.now)
     step_began_at = models.DateTimeField(default=timezone.now)
@@ -172,7 +216,7 @@ class Participant(models.Model):
 
     @classmethod
     def status_in(cls, study: Study) -> models.Case:
-        """For queries: completed, active, abandoned, left or knows_none."""
+        """Each participant's `Status`, for queries."""
         return models.Case(
             models.When(step=cls.Step.THANKS, then=models.Value("completed")),
             models.When(cls.holding_a_place(study), then=models.Value("active")),

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, time, timedelta
 
+from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -12,8 +13,10 @@ from recommender.models import Library
 from recommender.progress import Progress, silent
 from survey.design import Design
 from survey.design.schema import CHANGEABLE_WHEN_OPEN
-from survey.models import Participant, Study
+from survey.models import LogEntry, Participant, Study
 from survey.pools import make_pool
+
+Action = LogEntry.Action
 
 
 def create(
@@ -21,6 +24,7 @@ def create(
     library: Library,
     design: Design,
     *,
+    owner: User | None = None,
     opened: bool = False,
     progress: Progress = silent,
 ) -> Study:
@@ -28,8 +32,12 @@ def create(
     try:
         with transaction.atomic():
             study = Study.objects.create(
-                slug=check_name(slug), library=library, settings=design.model_dump(mode="json")
+                slug=check_name(slug),
+                library=library,
+                settings=design.model_dump(mode="json"),
+                owner=owner,
             )
+            study.record(Action.CREATED, owner.username if owner else "")
     except IntegrityError:
         raise UserError(
             _("There is already a study “%(slug)s”. Choose another name.") % {"slug": slug}
@@ -44,9 +52,10 @@ def create(
 
 
 @transaction.atomic
-def redesign(study: Study, design: Design) -> None:
+def redesign(study: Study, design: Design, by: str = "") -> None:
     study.lock()
-    changed = {name for name, value in design if value != getattr(study.design, name)}
+    before, after = _spelled_out(study.design), _spelled_out(design)
+    changed = {name for name, value in after if value != getattr(before, name)}
     if frozen := sorted(changed - CHANGEABLE_WHEN_OPEN):
         if study.state != Study.State.DRAFT:
             raise UserError(
@@ -57,8 +66,12 @@ def redesign(study: Study, design: Design) -> None:
     if study.state == Study.State.OPEN:
         _check_ready(design)
         study.closed_at = _closing_time(design)
+    if study.state != Study.State.DRAFT:
+        design = after
     study.settings, study.design = design.model_dump(mode="json"), design
     study.save()
+    if changed:
+        study.record(Action.REDESIGNED, by, ", ".join(sorted(changed)))
     close_if_full(study)
 
 
@@ -79,7 +92,7 @@ def prepare(study: Study, progress: Progress = silent) -> None:
             study.save()
 
 
-def open_study(study: Study, progress: Progress = silent) -> None:
+def open_study(study: Study, progress: Progress = silent, by: str = "") -> None:
     _check_ready(study.design)
     prepare(study, progress)
     with transaction.atomic():
@@ -94,17 +107,44 @@ def open_study(study: Study, progress: Progress = silent) -> None:
         study.settings = _spelled_out(study.design).model_dump(mode="json")
         study.opened_at, study.closed_at = timezone.now(), _closing_time(study.design)
         study.save()
+        study.record(Action.OPENED, by, str(study.version))
         study.lock()
 
 
 @transaction.atomic
-def close(study: Study) -> None:
+def close(study: Study, by: str = "") -> None:
     study.lock()
     if study.state == Study.State.DRAFT:
         raise UserError(_("The study “%(slug)s” has not been opened.") % {"slug": study.slug})
     if study.state == Study.State.OPEN:
         study.closed_at = timezone.now()
         study.save()
+        study.record(Action.CLOSED, by)
+
+
+@transaction.atomic
+def delete(study: Study, confirmation: str, by: str = "") -> None:
+    """Real answers cannot be collected again, so deleting any takes the study's name."""
+    study.lock()
+    if (
+        confirmation != study.slug
+        and study.participants.filter(kind=Participant.Kind.REAL).exists()
+    ):
+        raise UserError(
+            _("This study has answers. To delete them for good, confirm with its name: %(slug)s")
+            % {"slug": study.slug}
+        )
+    study.record(Action.DELETED, by)
+    study.delete()
+
+
+@transaction.atomic
+def exclude(participant: Participant, reason: str, by: str = "") -> None:
+    """Leave a participant out of the results. A blank reason takes that back."""
+    participant.excluded_because = reason
+    participant.save(update_fields=["excluded_because"])
+    # The reason stays with the participant, so that a withdrawal erases it too.
+    participant.study.record(Action.EXCLUDED if reason else Action.INCLUDED, by, participant.code)
 
 
 def close_if_full(study: Study) -> None:
@@ -146,4 +186,4 @@ def _forget_rehearsals(draft: Study) -> None:
     """A draft has only preview and simulated participants, and they saw what no longer holds."""
     draft.participants.all().delete()
     draft.shown_works.all().delete()
-    draft.version, draft.pool = None, []
+    draft.version, draft.pool, draft.last_check = None, [], None

@@ -27,6 +27,11 @@ def forged_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     return _page(request, 403, _("This form could not be accepted"), advice)
 
 
+def locked_out(request: HttpRequest, *details: object) -> HttpResponse:
+    advice = _("There were too many wrong passwords for this name. Try again in 15 minutes.")
+    return _page(request, 429, _("Signing in is paused"), advice)
+
+
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     advice = _("Check that the address is complete. Mail programs sometimes cut long links.")
     return _page(request, 404, _("There is no such page"), advice)

@@ -4,6 +4,9 @@ from django.views.generic import TemplateView
 urlpatterns = [
     path("", TemplateView.as_view(template_name="home.html"), name="home"),
     path("s/<slug:slug>/", include("survey.pages.urls")),
+    path("console/", include("techlens.accounts.urls")),
+    path("console/", include("survey.console.urls")),
+    path("api/v1/", include("survey.api.urls")),
 ]
 
 handler400 = "techlens.errors.bad_request"

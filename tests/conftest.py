@@ -17,10 +17,12 @@ from recommender.jobs import broker, workers
 from recommender.models import Job, Library
 from survey import studies
 from survey.design import load_design, validate_design
+from techlens.models import ApiToken
 from tests.environment import FOLDER, ON_SERVICES
 from tests.support import services
 from tests.support.papers import indexed
 from tests.support.sites import Site
+from tests.support.staff import sign_in
 from tests.support.visitors import Taker
 
 hypothesis.settings.register_profile(
@@ -153,7 +155,8 @@ def taker(transport):
 def command():
     def run(*arguments):
         output = io.StringIO()
-        call_command(*map(str, arguments), stdout=output)
+        with translation.override("en"):  # A request in this thread may have left another active.
+            call_command(*map(str, arguments), stdout=output)
         return json.loads(output.getvalue()) if "--json" in arguments else output.getvalue()
 
     return run
@@ -183,3 +186,14 @@ def redis():
 @pytest.fixture
 def postgres():
     yield from _service(services.Postgres)
+
+
+@pytest.fixture
+def admin(database, transport):
+    return sign_in(transport, "admin", admin=True)
+
+
+@pytest.fixture
+def api(admin, transport):
+    headers = {"Authorization": f"Token {ApiToken.issue(admin.user)}"}
+    return httpx.Client(base_url="http://localhost/api/v1/", transport=transport, headers=headers)

@@ -75,7 +75,7 @@ def _syllables(number: int) -> str:
 
 
 def _coined(number: int) -> str:
-    return _syllables(number) + words.ENDINGS[number % 11 % len(words.ENDINGS)]
+    return _syllables(number).rstrip("aeiou") + words.ENDINGS[number % 11 % len(words.ENDINGS)]
 
 
 def _person(number: int) -> str:

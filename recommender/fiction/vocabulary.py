@@ -147,15 +147,15 @@ EVIDENCE = _split(
     "ablations, benchmarks, deployments, interviews, proofs, measurements, stress tests"
 )
 TITLES = (
-    "{quality} {problem} with {method}",
+    "{quality} {problem} with {method} under {obstacle}",
     "{name}: {quality} {problem} for {setting}",
-    "{method} for {problem} in {setting}",
-    "On {obstacle} in {problem}",
-    "Towards {quality} {problem} under {obstacle}",
-    "Combining {method} and {other_method} for {problem}",
+    "{method} for {quality} {problem} in {setting}",
+    "On {obstacle} and {other_obstacle} in {problem}",
+    "Towards {quality} {problem} in {setting}",
+    "Combining {method} and {other_method} for {quality} {problem}",
     "{name}: {method} against {obstacle} in {setting}",
     "Revisiting {method} for {quality} {problem}",
-    "A survey of {problem} in {setting}",
+    "A survey of {quality} {problem} in {setting}",
     "Trading {measure} for {other_measure} in {quality} {problem}",
 )
 # One sentence is drawn from each group.
@@ -208,6 +208,6 @@ SYLLABLES = _split(
     "ba, bel, bri, ca, cor, da, del, dru, fa, fen, ga, gor, ha, hil, ja, ka, kel, la, lin, lo, "
     "ma, mer, mi, na, nor, pa, pel, qui, ra, ren, ro, sa, sel, ta, tor, tu, va, vel, xa, zo"
 )
-ENDINGS = _split("n, r, x, s, th, l, m, k")
+ENDINGS = _split("on, ar, ix, us, eth, el, um, ik")
 SURNAME_ENDINGS = _split("ni, vić, são, sen, ski, ra, mann, to, lé, dez")
 VENUES = ("Fictional Journal of {}", "Imaginary Conference on {}", "Invented Letters in {}")

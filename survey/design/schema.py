@@ -71,6 +71,12 @@ class Design(Part):
     def primary_question(self) -> Question:
         return next(q for q in self.questions if q.code == (self.primary or self.questions[0].code))
 
+    @property
+    def steps(self) -> list[str]:
+        """The pages that follow consent."""
+        picking = {"search": ["find", "choose"], "pool": ["choose"], "assigned": []}[self.papers]
+        return [*picking, "rate", *(["about"] if self.questions_on("about") else []), "thanks"]
+
     def questions_on(self, page: str) -> list[Question]:
         return [question for question in self.questions if question.page == page]
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from survey.design import Question
 from survey.exports.selection import Response, Selection
+from survey.models import Participant
 
 Row = Sequence[Any]
 _TIMED_STEPS = ("find", "choose", "wait", "rate", "about")
@@ -30,13 +31,7 @@ class Table:
 
 
 def _known(*names: str) -> list[Column]:
-    statuses = {
-        "completed": _("Completed"),
-        "active": _("Under way"),
-        "abandoned": _("Abandoned"),
-        "left": _("Left"),
-        "knows_none": _("Knew none of the papers"),
-    }
+    statuses = {code: str(label) for code, label in Participant.Status.choices}
     columns = [
         Column("participant", _("A random name for the participant")),
         Column("status", _("How far the participant got"), choices=statuses),

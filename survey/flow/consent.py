@@ -101,14 +101,13 @@ def _enrol(study: Study, token: str, kind: Participant.Kind, arrival: Arrival) -
     consent = study.consents.get_or_create(
         version=terms.version, language=language, defaults={"text": terms.text}
     )[0]
-    first_steps = {"search": "find", "pool": "choose", "assigned": "rate"}
     participant = study.participants.create(
         kind=kind,
         consent=consent,
         withdrawal_digest=tokens.code_digest(tokens.withdrawal_code(token)),
         language=language,
         source=arrival.source,
-        step=first_steps[study.design.papers],
+        step=study.design.steps[0],
     )
     if arrival.prolific_pid:
         ProlificVisit.objects.create(

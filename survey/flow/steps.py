@@ -10,14 +10,13 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from recommender import jobs, lists
+from recommender import lists
 from recommender.engine.ranking import Ranking
 from recommender.messages import UserError
-from recommender.models import Job
 from recommender.records import Work
 from survey import studies
 from survey.design.questions import Answer
-from survey.flow import assignment
+from survey.flow import assignment, care
 from survey.models import Browser, Judgment, Participant, Study
 from survey.pools import short_arms
 
@@ -90,13 +89,11 @@ def settle(participant: Participant, patience: float = 0) -> Outcome:
     """Ask a worker for the chosen paper's lists, and move on if they come within `patience`."""
     version, recommenders = participant.study.pinned, participant.study.design.recommenders
     number = version.index.identify(participant.paper)
-    rankings = lists.stored(version, recommenders, number)
-    if rankings is None:
-        job = lists.request(version, recommenders, number, since=participant.step_began_at)
-        if jobs.wait(job, patience).state == Job.State.FAILED:
-            _move(participant, Step.CHOOSE, paper="")
-            return Outcome.FAILED
-        rankings = lists.stored(version, recommenders, number)
+    try:
+        rankings = lists.fetch(version, recommenders, number, patience, participant.step_began_at)
+    except UserError:
+        _move(participant, Step.CHOOSE, paper="")
+        return Outcome.FAILED
     return _decide(participant, number, rankings) if rankings else Outcome.PENDING
 
 
@@ -142,14 +139,15 @@ def rounds_in(study: Study) -> int:
 
 @transaction.atomic
 def rate(participant: Participant, judgments: Sequence[Judgment], answers: list[Answers]) -> None:
+    """If the participant has moved meanwhile, the transaction takes these answers back."""
+    for judgment, given in zip(judgments, answers, strict=True):
+        Judgment.objects.filter(pk=judgment.pk).update(answers=given)
     if participant.round + 1 < rounds_in(participant.study):
         _move(participant, Step.RATE, round=participant.round + 1)
     elif participant.study.design.questions_on("about"):
         _move(participant, Step.ABOUT)
     else:
         finish(participant, {})
-    for judgment, given in zip(judgments, answers, strict=True):
-        Judgment.objects.filter(pk=judgment.pk).update(answers=given)
 
 
 @transaction.atomic
@@ -157,6 +155,7 @@ def finish(participant: Participant, answers: Answers) -> None:
     if participant.study.design.quota:
         participant.study.lock()
     _move(participant, Step.THANKS, answers=answers, finished_at=timezone.now())
+    care.flag(participant)
     studies.close_if_full(participant.study)
 
 

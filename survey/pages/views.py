@@ -12,6 +12,8 @@ from survey.pages.visit import Visit
 
 def page(visit: Visit) -> HttpResponse:
     participant, is_post = visit.participant, visit.request.method == "POST"
+    if visit.study.version is None:
+        return joining.not_open(visit)
     if participant is None:
         return joining.submit(visit) if is_post else joining.show(visit)
     if not steps.may_continue(participant):

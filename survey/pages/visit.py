@@ -21,14 +21,6 @@ _COOKIE_SECONDS = 365 * 24 * 3600
 _TOKEN = re.compile(r"[0-9a-f]{64}")
 # Not a link's unfilled placeholder, such as {{%PROLIFIC_PID%}}: all would share one participant.
 _PROLIFIC_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
-_STEPS = {
-    "consent": gettext_noop("Consent"),
-    "find": gettext_noop("Find"),
-    "choose": gettext_noop("Choose"),
-    "rate": gettext_noop("Rate"),
-    "about": gettext_noop("About you"),
-    "thanks": gettext_noop("Done"),
-}
 _NOTICES = {
     "stale": gettext_noop(
         "That page had already been sent, or was out of date, so nothing was changed. "
@@ -46,7 +38,6 @@ _NOTICES = {
         "please try again, or choose another."
     ),
 }
-_SKIPPED_STEPS = {"search": (), "pool": ("find",), "assigned": ("find", "choose")}
 
 
 class Visit:
@@ -171,14 +162,8 @@ class Visit:
 
     def _progress(self, current: str) -> list[tuple[str, str]]:
         """Each step's label, and whether it is done, current or still to come."""
-        design = self.study.design
-        skipped = {
-            *_SKIPPED_STEPS[design.papers],
-            *(() if design.questions_on("about") else ["about"]),
-        }
-        steps = [step for step in _STEPS if step not in skipped]
-        here = steps.index(current)
-        states = ["done"] * here + ["current"] + ["later"] * len(steps)
-        return [
-            (translation.gettext(_STEPS[s]), state) for s, state in zip(steps, states, strict=False)
-        ]
+        labels = {"consent": translation.gettext("Consent")}
+        labels |= {step: str(Participant.Step(step).label) for step in self.study.design.steps}
+        here = list(labels).index(current)
+        states = ["done"] * here + ["current"] + ["later"] * (len(labels) - here - 1)
+        return list(zip(labels.values(), states, strict=True))

@@ -9,6 +9,7 @@ from survey.results.dataset import Dataset
 from survey.results.distributions import Distribution, distributions
 from survey.results.groups import groups_by
 from survey.results.measures import measures
+from survey.results.offline import OfflineRank, offline_ranks
 from survey.results.outcomes import Outcome, outcome
 
 
@@ -31,6 +32,7 @@ class Results:
     outcomes: list[Outcome]  # the primary one first
     distributions: list[Distribution]
     agreement: list[QuestionAgreement]
+    offline: list[OfflineRank]
     split_by: str
     subgroups: list[Subgroup]
 
@@ -60,6 +62,7 @@ def analyse(
         outcomes=[outcome(data, measure) for measure in all_measures],
         distributions=distributions(data),
         agreement=agreements(data),
+        offline=offline_ranks(study),
         split_by=by,
         subgroups=subgroups,
     )

@@ -2,12 +2,13 @@
 
 from django.utils.translation import gettext as _
 
-from recommender.figures import amount, interval, number, p_value, percent
+from recommender.figures import UNDEFINED, amount, interval, number, p_value, percent
 from recommender.sheets import Sheet
 from survey.results import Subgroup
 from survey.results.agreements import QuestionAgreement
 from survey.results.attendance import Attendance
 from survey.results.distributions import Distribution
+from survey.results.offline import OfflineRank
 from survey.results.outcomes import Outcome
 
 
@@ -82,6 +83,22 @@ def of_attendance(attendance: Attendance) -> Sheet:
         for arm in attendance.arms
     ]
     return Sheet(_("Participants by arm"), [*header, _("Drop-out"), _("Excluded")], rows)
+
+
+def of_rankings(primary: Outcome, offline: list[OfflineRank]) -> Sheet:
+    header = [_("Arm"), _("Rank online"), _("Mean"), _("Rank offline"), _("Top-10 hits offline")]
+    tried = {row.arm: [str(row.rank), percent(row.hit_10 / 100, 1)] for row in offline}
+    means = [arm.mean for arm in primary.arms if arm.mean is not None]
+    rows = [
+        [
+            arm.arm,
+            UNDEFINED if arm.mean is None else str(1 + sum(other > arm.mean for other in means)),
+            amount(arm.mean, primary.is_share),
+            *tried.get(arm.arm, [UNDEFINED] * 2),
+        ]
+        for arm in primary.arms
+    ]
+    return Sheet(_("Online and offline rankings"), header, rows)
 
 
 def of_subgroups(subgroups: list[Subgroup]) -> list[Sheet]:

@@ -25,6 +25,8 @@ def _paragraphs(results: Results) -> Iterator[str]:
     yield textwrap.fill(readings.of_outcome(primary), 100)
     yield sheets.of_agreement(results.agreement).as_text()
     yield textwrap.fill(readings.of_agreement(results.agreement), 100)
+    if results.offline:
+        yield sheets.of_rankings(primary, results.offline).as_text()
     yield "EXPLORATORY"
     for outcome in exploratory:
         yield sheets.of_means(outcome).as_text()

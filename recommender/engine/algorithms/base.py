@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from recommender.engine.arrays import Floats
+from recommender.engine.index import Index
 from recommender.engine.query import Query
 from recommender.engine.ranking import Ranking
 from recommender.messages import gettext_noop
@@ -35,6 +36,10 @@ class Algorithm(BaseModel):
     @abstractmethod
     def score(self, query: Query) -> Floats:
         """A score for each paper, or for each work. Zero means never to recommend it."""
+
+    def reach(self, index: Index) -> float:
+        """The share of the library's papers that have what this algorithm works from."""
+        return index.summary.with_abstract / index.summary.papers
 
     @property
     def recipe(self) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from recommender.engine.algorithms.base import Algorithm
 from recommender.engine.arrays import Floats, Integers
+from recommender.engine.index import Index
 from recommender.engine.query import Query, distinct
 from recommender.messages import gettext_noop
 
@@ -24,6 +25,9 @@ class UsesCitations(Algorithm):
             "Which references count: those to papers of the library, or all of them."
         ),
     )
+
+    def reach(self, index: Index) -> float:
+        return float((index.graphs[self.citations].references.sizes() > 0).mean())
 
     def votes(self, query: Query, basket: Integers) -> Floats:
         return query.graphs[self.citations].votes(basket, query.active, self.neighbours)

@@ -3,9 +3,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from recommender.management.base import ProductCommand
+from recommender.atomic_files import write_file
+from recommender.management.base import ProductCommand, output_path
 from survey.models import Study
 from survey.results import Results, analyse
+from survey.results.layout import report
 from survey.results.text import as_text
 
 
@@ -14,9 +16,14 @@ class Command(ProductCommand):
         parser.add_argument("slug")
         parser.add_argument("--simulated", action="store_true", help="only simulated participants")
         parser.add_argument("--by", default="", help="also split by language or a question's code")
+        parser.add_argument("--report", type=output_path, metavar="OUT.html")
 
     def run(self, slug: str, simulated: bool, by: str, **options: Any) -> Results:
-        return analyse(Study.named(slug), simulated=simulated, by=by)
+        study = Study.named(slug)
+        results = analyse(study, simulated=simulated, by=by)
+        if options["report"]:
+            write_file(options["report"], [report(study, results)])
+        return results
 
     def describe(self, result: Results) -> str:
         return as_text(result)

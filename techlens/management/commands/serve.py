@@ -8,11 +8,13 @@ from typing import Any
 import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
 
 from recommender.jobs import workers
 from recommender.management.base import ProductCommand
 from recommender.messages import UserError
 from survey.models import Study
+from techlens.accounts import links
 from techlens.demo import ensure_demo
 from techlens.environment import env
 
@@ -38,6 +40,10 @@ class Command(ProductCommand):
         for study in Study.objects.all():
             if study.state == Study.State.OPEN:
                 self.stdout.write(f"  Study “{study.slug}”: {study.url}")
+        if links.needs_first_admin():
+            self.stdout.write(f"  Create the first admin (one use only): {links.setup_link()}")
+        else:
+            self.stdout.write(f"  Console: {settings.SITE_ORIGIN}{reverse('console:home')}")
         self.stdout.flush()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         server.run()

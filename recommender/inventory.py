@@ -1,0 +1,50 @@
+"""What a library holds, and what that is enough for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.engine.algorithms import ALGORITHMS
+from recommender.engine.index import Index
+from recommender.figures import percent
+from recommender.messages import gettext as _
+from recommender.sheets import Sheet
+
+_CITATION_BANDS = (0, 1, 2, 5, 10, 20, 50, 100)
+_ENOUGH = 0.5
+
+
+@dataclass(frozen=True)
+class Inventory:
+    with_abstract: str
+    with_three_references: str
+    years: dict[int, int]  # papers in each, gaps included
+    citations: dict[str, int]  # papers in each band
+    support: Sheet
+
+
+def inventory(index: Index) -> Inventory:
+    papers, graph = index.summary.papers, index.graphs["papers"]
+    years = index.catalogue.years[:papers]
+    first = int(years[years > 0].min()) if years.any() else 0
+    bands = np.searchsorted(_CITATION_BANDS, graph.citers.sizes(), side="right") - 1
+    ends = [*(f"–{n - 1}" for n in _CITATION_BANDS[3:]), "+"]
+    names = [f"{low}{end}" for low, end in zip(_CITATION_BANDS, ["", "", *ends], strict=True)]
+    return Inventory(
+        with_abstract=percent(index.summary.with_abstract / papers),
+        with_three_references=percent(float((graph.references.sizes() >= 3).mean())),
+        years=dict(enumerate(np.bincount(years[years > 0] - first).tolist(), first)),
+        citations=dict(zip(names, np.bincount(bands, minlength=len(names)).tolist(), strict=True)),
+        support=_support(index),
+    )
+
+
+def _support(index: Index) -> Sheet:
+    rows = []
+    for name, kind in ALGORITHMS.items():
+        reach = kind.model_construct().reach(index)
+        rows.append(
+            [name, _(kind.summary), "" if reach >= _ENOUGH else _(kind.remedy), percent(reach)]
+        )
+    header = [_("Algorithm"), _("What it recommends"), _("What would help"), _("Papers it can use")]
+    return Sheet(_("What this library can support"), header, rows, words=3)

@@ -1,0 +1,52 @@
+"""Imports that start from a request. Files wait in the shared storage until a worker reads them."""
+
+import secrets
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext as _
+
+from recommender import index_store, jobs, libraries
+from recommender.messages import UserError
+from recommender.models import Job
+from recommender.progress import Progress
+from recommender.readers.base import MEGABYTE
+
+MAX_UPLOAD_BYTES = 1024 * MEGABYTE
+
+
+def start_import(name: str, files: Sequence[UploadedFile], user: User, **options: Any) -> Job:
+    libraries.check_name(name)
+    if sum(file.size or 0 for file in files) > MAX_UPLOAD_BYTES:
+        raise UserError(_("An upload may be 1 GB at most. Compress it, or use import_papers."))
+    # Stored under a random name: the user's own is only ever shown.
+    stored = [
+        (default_storage.save(f"uploads/{secrets.token_hex(16)}", file), Path(file.name or "").name)
+        for file in files
+    ]
+    arguments = {"name": name, "stored": stored, "owner": user.pk, "by": user.username}
+    return jobs.submit(import_uploads, arguments | options)
+
+
+@jobs.task(Job.Queue.BULK)
+def import_uploads(
+    progress: Progress, name: str, stored: list[list[str]], by: str, **options: Any
+) -> libraries.ImportReport:
+    try:
+        with index_store.folder_aside() as folder:
+            paths = [
+                folder / str(number) / original for number, (_key, original) in enumerate(stored)
+            ]
+            for path, (key, _original) in zip(paths, stored, strict=True):
+                path.parent.mkdir()
+                with default_storage.open(key) as upload, path.open("wb") as copy:
+                    shutil.copyfileobj(upload, copy)
+            return libraries.import_papers(name, paths, progress=progress, **options)
+    finally:
+        for key, _original in stored:
+            default_storage.delete(key)

@@ -1,0 +1,157 @@
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import status, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from recommender import jobs
+from recommender.models import Library
+from survey import downloads, exports, simulation, studies, tasks
+from survey.access import require_manager, studies_of, user_of
+from survey.api import serializers as shapes
+from survey.api.base import NAME, accepted, valid
+from survey.design import Arm, load_design
+from survey.exports.plain import as_object
+from survey.exports.selection import Selection
+from survey.exports.tables import TABLES
+from survey.models import LogEntry, Study
+from survey.results import analyse
+
+_STARTS_A_JOB = extend_schema(request=None, responses={202: shapes.JobSerializer})
+_ARMS = {"type": "array", "items": {"$ref": f"#/components/schemas/{Arm.__name__}"}}
+
+
+class Studies(viewsets.ReadOnlyModelViewSet[Study]):
+    queryset = Study.objects.none()
+    serializer_class = shapes.StudySerializer
+    lookup_field, lookup_value_regex = "slug", NAME
+
+    def get_queryset(self) -> QuerySet[Study, Any]:
+        return studies_of(user_of(self.request))
+
+    @extend_schema(request=shapes.NewStudySerializer, responses={201: shapes.StudySerializer})
+    def create(self, request: Request) -> Response:
+        """A draft: the template, with the settings in `design` in place of its own."""
+        given = valid(shapes.NewStudySerializer, request.data)
+        design = shapes.checked_design(
+            load_design(given["template"]).model_dump() | given["design"]
+        )
+        study = studies.create(
+            given["slug"], Library.named(given["library"]), design, owner=user_of(request)
+        )
+        return Response(self.get_serializer(study).data, status.HTTP_201_CREATED)
+
+    @extend_schema(request=shapes.ChangeStudySerializer)
+    def partial_update(self, request: Request, slug: str) -> Response:
+        """Change settings. Most are frozen once the study is open."""
+        study = self.get_object()
+        self._redesign(study, valid(shapes.ChangeStudySerializer, request.data).get("design", {}))
+        return Response(self.get_serializer(study).data)
+
+    @extend_schema(parameters=[shapes.DeleteStudySerializer])
+    def destroy(self, request: Request, slug: str) -> Response:
+        study = self.get_object()
+        require_manager(user_of(request), study)
+        confirmation = valid(shapes.DeleteStudySerializer, request.query_params)["confirm"]
+        studies.delete(study, confirmation, user_of(request).username)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @extend_schema(request={"application/json": _ARMS}, responses={200: _ARMS})
+    @action(detail=True, methods=["get", "put"])
+    def arms(self, request: Request, slug: str) -> Response:
+        study = self.get_object()
+        if request.method == "PUT":
+            self._redesign(study, {"arms": request.data})
+        return Response(study.settings["arms"])
+
+    @_STARTS_A_JOB
+    @action(detail=True, methods=["post"])
+    def check(self, request: Request, slug: str) -> Response:
+        """Coverage, overlap and power. They are the job's result."""
+        return self._start(tasks.check, self.get_object())
+
+    @_STARTS_A_JOB
+    @action(detail=True, methods=["post"])
+    def open(self, request: Request, slug: str) -> Response:
+        return self._start(tasks.open_study, self.get_object())
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def close(self, request: Request, slug: str) -> Response:
+        study = self.get_object()
+        studies.close(study, user_of(request).username)
+        return Response(self.get_serializer(study).data)
+
+    @extend_schema(request=shapes.SimulateSerializer, responses={202: shapes.JobSerializer})
+    @action(detail=True, methods=["post"])
+    def simulate(self, request: Request, slug: str) -> Response:
+        study, given = self.get_object(), valid(shapes.SimulateSerializer, request.data)
+        simulation.check_simulation(study, given["participants"], given["effects"])
+        return self._start(tasks.simulate, study, **given)
+
+    @extend_schema(
+        parameters=[shapes.WhoSerializer], responses=shapes.ResponseSerializer(many=True)
+    )
+    @action(detail=True)
+    def responses(self, request: Request, slug: str) -> Response:
+        """Each participant with their judgments, oldest first. Logged as an export."""
+        selection = Selection(
+            self.get_object(), **valid(shapes.WhoSerializer, request.query_params)
+        )
+        keys = self.paginate_queryset(selection.people.order_by("pk").values_list("pk", flat=True))
+        selection.study.record(LogEntry.Action.EXPORTED, user_of(request).username, "API")
+        return self.get_paginated_response(
+            list(map(as_object, selection.responses_of(list(keys or []))))
+        )
+
+    @extend_schema(request=shapes.ExclusionSerializer, responses={204: None})
+    @action(detail=True, methods=["post"])
+    def exclusions(self, request: Request, slug: str) -> Response:
+        study, given = self.get_object(), valid(shapes.ExclusionSerializer, request.data)
+        participant = get_object_or_404(study.participants.all(), code=given["participant"])
+        studies.exclude(participant, given["reason"], user_of(request).username)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @extend_schema(parameters=[shapes.ResultsQuerySerializer], responses=OpenApiTypes.OBJECT)
+    @action(detail=True)
+    def results(self, request: Request, slug: str) -> Response:
+        """The same as `techlens analyse --json`."""
+        found = analyse(
+            self.get_object(), **valid(shapes.ResultsQuerySerializer, request.query_params)
+        )
+        return Response(msgspec.to_builtins(found))
+
+    @extend_schema(
+        parameters=[
+            shapes.WhoSerializer,
+            OpenApiParameter("table", location="path", enum=list(TABLES)),
+            OpenApiParameter("extension", location="path", enum=list(exports.CONTENT_TYPES)),
+        ],
+        responses={(200, "*/*"): OpenApiTypes.BINARY},
+    )
+    @action(detail=True, url_path=r"exports/(?P<table>[a-z]+)/(?P<extension>[a-z]+)")
+    def export(
+        self, request: Request, slug: str, table: str, extension: str
+    ) -> StreamingHttpResponse:
+        """A file. XLSX, JSON and the replication bundle (`zip`) hold every table."""
+        selection = Selection(
+            self.get_object(), **valid(shapes.WhoSerializer, request.query_params)
+        )
+        return downloads.export(selection, table, extension, user_of(request).username)
+
+    def _redesign(self, study: Study, changes: dict[str, Any]) -> None:
+        studies.redesign(
+            study, shapes.checked_design(study.settings | changes), user_of(self.request).username
+        )
+
+    def _start(self, task: Callable[..., Any], study: Study, **options: Any) -> Response:
+        arguments = {"slug": study.slug, "by": user_of(self.request).username}
+        return accepted(jobs.submit(task, arguments | options))

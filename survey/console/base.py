@@ -1,0 +1,126 @@
+"""What the console's views share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from recommender import jobs
+from recommender.messages import UserError
+from recommender.models import Job
+from survey.access import manages, studies_of, user_of
+from survey.models import Study
+
+View = Callable[..., Any]
+
+
+def console_view(view: View) -> View:
+    """For signed-in people. A refusal that no form catches is shown on the page they came from."""
+
+    @login_required
+    @never_cache
+    @wraps(view)
+    def answer(request: HttpRequest, **arguments: Any) -> Any:
+        try:
+            return view(request, **arguments)
+        except UserError as error:
+            messages.error(request, str(error))
+            origin = request.headers.get("Referer", "")
+            is_loop = request.method == "GET" and origin.endswith(request.get_full_path())
+            return redirect(own_address(request, "" if is_loop else origin))
+
+    return answer
+
+
+def admin_view(view: View) -> View:
+    @console_view
+    @wraps(view)
+    def answer(request: HttpRequest, **arguments: Any) -> Any:
+        if not user_of(request).is_superuser:
+            raise PermissionDenied
+        return view(request, **arguments)
+
+    return answer
+
+
+def own_study(request: HttpRequest, slug: str) -> Study:
+    """Another experimenter's study is answered as if there were none."""
+    if not request.user.is_authenticated:
+        raise PermissionDenied
+    return get_object_or_404(studies_of(user_of(request)), slug=slug)
+
+
+def study_view(view: View) -> View:
+    @console_view
+    @wraps(view)
+    def answer(request: HttpRequest, slug: str, **arguments: Any) -> Any:
+        return view(request, own_study(request, slug), **arguments)
+
+    return answer
+
+
+def study_page(request: HttpRequest, study: Study, tab: str, **context: Any) -> HttpResponse:
+    tabs = {
+        "overview": _("Overview"),
+        "design": _("Design"),
+        "lists": _("Lists"),
+        "check": _("Check"),
+    }
+    tabs |= {"monitor": _("Monitor"), "results": _("Results"), "exports": _("Export")}
+    page = {
+        "study": study,
+        "tab": tab,
+        "tabs": [
+            (name, label, reverse(f"console:{name}", args=[study.slug]))
+            for name, label in tabs.items()
+        ],
+        "manages": manages(user_of(request), study),
+        "simulated": wants_simulated(request),
+    }
+    return render(request, f"console/{context.pop('template', tab)}.html", page | context)
+
+
+def posted(request: HttpRequest, button: str = "") -> QueryDict | None:
+    """The data to bind a form to: only if it was sent, with this button if one is named."""
+    return (
+        request.POST
+        if request.method == "POST" and (not button or button in request.POST)
+        else None
+    )
+
+
+def wants_simulated(request: HttpRequest) -> bool:
+    return "simulated" in request.GET
+
+
+def own_address(request: HttpRequest, address: str) -> str:
+    is_own = url_has_allowed_host_and_scheme(address, {request.get_host()})
+    return address if is_own and "/" in address else reverse("console:home")
+
+
+def start(
+    request: HttpRequest, task: View, study: Study, then: str, **options: Any
+) -> HttpResponse:
+    job = jobs.submit(task, {"slug": study.slug, "by": user_of(request).username, **options})
+    return watch(request, job, then)
+
+
+def watch(request: HttpRequest, job: Job, then: str) -> HttpResponse:
+    """Show the job's progress, and go on to `then` when it is done."""
+    query = urlencode({"next": then, "back": request.get_full_path()})
+    return redirect(f"{reverse('console:job', args=[job.key])}?{query}")
+
+
+def refreshing(response: HttpResponse) -> HttpResponse:
+    response["Refresh"] = "1"
+    return response

@@ -1,0 +1,38 @@
+"""Results and exports."""
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+
+from survey import downloads, exports
+from survey.access import user_of
+from survey.console.base import study_page, study_view, wants_simulated
+from survey.exports.selection import Selection
+from survey.models import ProlificVisit, Study
+from survey.results import analyse
+from survey.results.groups import splits
+from survey.results.layout import layout, report
+
+
+@study_view
+def results(request: HttpRequest, study: Study) -> HttpResponseBase:
+    found = analyse(study, simulated=wants_simulated(request), by=request.GET.get("by", ""))
+    if "report" in request.GET:
+        return downloads.download(f"{study.slug}.html", "text/html", [report(study, found)])
+    return study_page(request, study, "results", splits=splits(study.design), **layout(found))
+
+
+@study_view
+def choose_export(request: HttpRequest, study: Study) -> HttpResponse:
+    has_prolific = ProlificVisit.objects.filter(study=study).exists()
+    return study_page(request, study, "exports", has_prolific=has_prolific)
+
+
+@study_view
+def export(request: HttpRequest, study: Study, table: str, extension: str) -> StreamingHttpResponse:
+    selection = Selection(study, wants_simulated(request))
+    return downloads.export(selection, table, extension, user_of(request).username)
+
+
+@study_view
+def prolific(request: HttpRequest, study: Study) -> StreamingHttpResponse:
+    chunks = exports.prolific_payments(Selection(study), user_of(request).username)
+    return downloads.download(f"{study.slug}-prolific.csv", exports.CONTENT_TYPES["csv"], chunks)

@@ -1,0 +1,113 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from recommender.messages import UserError
+from recommender.models import Library
+from survey import checking, studies
+from survey.access import studies_of
+from survey.design import TEMPLATES, Design, load_design, parse_design
+from survey.design.files import MAX_FILE_BYTES
+from survey.models import Study
+from survey.simulation import MAX_PARTICIPANTS
+
+
+class NewStudyForm(forms.Form):
+    slug = forms.SlugField(
+        label=gettext_lazy("Name"),
+        max_length=50,
+        help_text=gettext_lazy("Letters, digits and hyphens. Participants see it in the link."),
+    )
+    library = forms.ModelChoiceField(
+        Library.objects.all(), to_field_name="name", empty_label=None, label=gettext_lazy("Library")
+    )
+    origin = forms.ChoiceField(label=gettext_lazy("Start from"))
+    file = forms.FileField(label=gettext_lazy("Or from a study file"), required=False)
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+        names = {
+            "techlens": _("The six-page TechLens+ study"),
+            "proximity": _("The citation proximity panel"),
+        }
+        slugs = studies_of(user).values_list("slug", flat=True)
+        self.fields["origin"].choices = [  # type: ignore[attr-defined]
+            *((name, names[name]) for name in TEMPLATES),
+            *((f"copy:{slug}", _("A copy of “%(slug)s”") % {"slug": slug}) for slug in slugs),
+        ]
+
+    def create(self) -> Study | None:
+        if not self.is_valid():
+            return None
+        field = "file"
+        try:
+            design, field = self._design(), "slug"
+            given = self.cleaned_data
+            return studies.create(given["slug"], given["library"], design, owner=self.user)
+        except UserError as error:
+            self.add_error(field, str(error))
+            return None
+
+    def _design(self) -> Design:
+        origin, file = self.cleaned_data["origin"], self.cleaned_data["file"]
+        if file:
+            return parse_design(file.read(MAX_FILE_BYTES + 1), file.name)
+        return (
+            load_design(origin)
+            if origin in TEMPLATES
+            else Study.named(origin.removeprefix("copy:")).design
+        )
+
+
+class MembersForm(forms.Form):
+    members = forms.ModelMultipleChoiceField(
+        User.objects.filter(is_active=True, is_superuser=False).order_by("username"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        label=gettext_lazy("Other experimenters with access"),
+    )
+
+
+class PowerForm(forms.Form):
+    difference = forms.FloatField(
+        min_value=0.001, max_value=1e9, label=gettext_lazy("Difference that would matter")
+    )
+    deviation = forms.FloatField(
+        min_value=0.001,
+        max_value=1e9,
+        label=gettext_lazy("Standard deviation of a list’s score"),
+    )
+
+    @staticmethod
+    def usual(design: Design) -> dict[str, float]:
+        deviation = checking.usual_deviation(design)
+        return {"difference": round(deviation * 0.7, 1) or deviation, "deviation": deviation}
+
+
+class RehearsalForm(forms.Form):
+    participants = forms.IntegerField(
+        min_value=0, max_value=MAX_PARTICIPANTS, initial=110, label=gettext_lazy("Participants")
+    )
+
+    def __init__(self, design: Design, *args: Any) -> None:
+        super().__init__(*args)
+        self._arms = {f"effect{number}": arm.label for number, arm in enumerate(design.arms)}
+        for name, label in self._arms.items():
+            text = _("True advantage of %(arm)s") % {"arm": label}
+            self.fields[name] = forms.FloatField(min_value=-4, max_value=4, initial=0, label=text)
+
+    def options(self) -> dict[str, Any]:
+        effects = {label: self.cleaned_data[name] for name, label in self._arms.items()}
+        return {
+            "participants": self.cleaned_data["participants"],
+            "effects": effects,
+            "replace": True,
+        }
+
+
+class ExclusionForm(forms.Form):
+    reason = forms.CharField(max_length=200, label=gettext_lazy("Reason for excluding"))

@@ -1,0 +1,45 @@
+from django.urls import include, path
+
+from survey.console import (
+    design,
+    evaluations,
+    libraries,
+    outcomes,
+    overview,
+    progress,
+    trying,
+    watching,
+)
+from survey.console.base import own_study
+from survey.models import Participant
+from survey.pages.urls import study_pages
+
+_study = [
+    path("", overview.overview, name="overview"),
+    path("design/", design.design, name="design"),
+    path("study.toml", design.study_file, name="study_file"),
+    path("lists/", trying.side_by_side, name="lists"),
+    path("check/", trying.check, name="check"),
+    path("start-preview/", trying.start_preview, name="start_preview"),
+    path("preview/", include((study_pages(own_study, Participant.Kind.PREVIEW), "preview"))),
+    path("monitor/", watching.monitor, name="monitor"),
+    path("participants/<slug:code>/", watching.participant, name="participant"),
+    path("results/", outcomes.results, name="results"),
+    path("exports/", outcomes.choose_export, name="exports"),
+    path("exports/<slug:table>.<slug:extension>", outcomes.export, name="export"),
+    path("prolific.csv", outcomes.prolific, name="prolific"),
+]
+
+app_name = "console"
+urlpatterns = [
+    path("", overview.home, name="home"),
+    path("new/", overview.new_study, name="new_study"),
+    path("studies/<slug:slug>/", include(_study)),
+    path("libraries/", libraries.index, name="libraries"),
+    path("libraries/<slug:name>/", libraries.library, name="library"),
+    path("libraries/<slug:name>/papers.jsonl", libraries.export, name="library_export"),
+    path("libraries/<slug:name>/offline/", evaluations.index, name="evaluations"),
+    path("offline/<int:number>/", evaluations.evaluation, name="evaluation"),
+    path("offline/<int:number>.<slug:extension>", evaluations.file, name="evaluation_file"),
+    path("jobs/<slug:key>/", progress.job, name="job"),
+]

@@ -1,0 +1,84 @@
+"""While a study runs: the monitor, and each participant's answers."""
+
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+
+from recommender.sheets import Sheet
+from survey import monitoring, studies
+from survey.access import user_of
+from survey.console.base import posted, study_page, study_view, wants_simulated
+from survey.console.study_forms import ExclusionForm
+from survey.design import Question
+from survey.design.questions import Answer
+from survey.flow.steps import as_shown
+from survey.models import Participant, Study
+from survey.results import sheets
+from survey.results.attendance import attendance
+
+_PARTICIPANTS_A_PAGE = 50
+
+
+@study_view
+def monitor(request: HttpRequest, study: Study) -> HttpResponse:
+    kind = Participant.kind_for(wants_simulated(request))
+    people = study.participants.filter(kind=kind)
+    flagged = people.filter(Q(sped=True) | Q(straight_lined=True) | ~Q(excluded_because=""))
+    listed = (flagged if "flagged" in request.GET else people).annotate(
+        status=Participant.status_in(study)
+    )
+    page = Paginator(listed.order_by("-pk"), _PARTICIPANTS_A_PAGE).get_page(request.GET.get("page"))
+    counts = attendance(study, kind)
+    return study_page(
+        request,
+        study,
+        "monitor",
+        counts=counts,
+        attendance=sheets.of_attendance(counts),
+        languages=monitoring.by_language(study, people),
+        funnel=monitoring.funnel(study, people),
+        times=monitoring.page_times(people),
+        refusals=monitoring.refusals(study, people),
+        flagged=flagged.count(),
+        page=page,
+        people=[(person, Participant.Status(person.status).label) for person in page],
+    )
+
+
+@study_view
+def participant(request: HttpRequest, study: Study, code: str) -> HttpResponse:
+    person = get_object_or_404(study.participants.all(), code=code)
+    form = ExclusionForm(posted(request, "exclude"))
+    if "include" in request.POST or form.is_valid():
+        studies.exclude(
+            person,
+            form.cleaned_data["reason"] if form.is_valid() else "",
+            user_of(request).username,
+        )
+        return redirect(request.path)
+    asked, about = study.design.questions_on("rate"), study.design.questions_on("about")
+    judgments = list(person.judgments.all())
+    works = as_shown(study, [judgment.recommended for judgment in judgments])
+    ratings = [
+        [str(judgment.position), work.title, *(_said(q, judgment.answers or {}) for q in asked)]
+        for judgment, work in zip(judgments, works, strict=True)
+    ]
+    header = [_("Position"), _("Title"), *(question.code for question in asked)]
+    return study_page(
+        request,
+        study,
+        "monitor",
+        template="participant",
+        person=person,
+        form=form,
+        ratings=Sheet(_("Ratings"), header, ratings, words=len(header)),
+        about=[(question.label, _said(question, person.answers)) for question in about],
+    )
+
+
+def _said(question: Question, answers: dict[str, Answer]) -> str:
+    answer = answers.get(question.code, "")
+    codes = answer if isinstance(answer, list) else [str(answer)]
+    return ", ".join(question.choices().get(code, code) for code in codes)

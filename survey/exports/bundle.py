@@ -1,0 +1,33 @@
+"""The replication bundle: all that others need to check a study, and nothing personal."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import msgspec
+
+from survey.design import dump_design
+from survey.exports import plain, tables
+from survey.exports.selection import Selection
+from survey.results import analyse
+from survey.results.layout import report
+
+
+def write_bundle(selection: Selection, file: IO[bytes]) -> None:
+    study, public = selection.study, replace(selection, public=True)
+    made = [make(public) for make in (*tables.TABLES.values(), tables.works)]
+    design = study.design.model_copy(
+        update={"contact": "", "prolific_code": "", "pool": study.pool}
+    )
+    results = analyse(study, simulated=selection.simulated, public=True)
+    parts: dict[str, Iterable[bytes]] = {
+        "study.toml": [dump_design(design).encode()],
+        **{f"{table.name}.csv": plain.as_csv(table) for table in (*made, tables.codebook(made))},
+        "versions.json": [msgspec.json.format(msgspec.json.encode(plain.versions(study)))],
+        "report.html": [report(study, results)],
+    }
+    with ZipFile(file, "w", ZIP_DEFLATED) as bundle:
+        for name, chunks in parts.items():
+            with bundle.open(name, "w", force_zip64=True) as part:
+                part.writelines(chunks)

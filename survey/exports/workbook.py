@@ -1,0 +1,40 @@
+"""XLSX: a sheet for each table, and a codebook."""
+
+from itertools import islice
+from typing import IO
+
+from xlsxwriter import Workbook
+
+from survey.exports import tables
+from survey.exports.selection import Selection
+
+_ROWS_A_SHEET = 1_048_575  # Excel's limit, less the header
+_CELL_LENGTH = 32_767
+
+
+def write_workbook(selection: Selection, file: IO[bytes]) -> None:
+    makers = (tables.participants, tables.recommendations, tables.works)
+    sheets = [make(selection) for make in makers]
+    with Workbook(file, {"constant_memory": True, "use_zip64": True}) as workbook:
+        for table in (*sheets, tables.codebook(sheets)):
+            _write_table(workbook, table)
+
+
+def _write_table(workbook: Workbook, table: tables.Table) -> None:
+    """A table that is too long for one sheet goes on in the next."""
+    rows, bold = iter(table.rows), workbook.add_format({"bold": True})
+    part, line = 0, _ROWS_A_SHEET
+    while line == _ROWS_A_SHEET:
+        part, line = part + 1, 0
+        sheet = workbook.add_worksheet(table.name + (f" {part}" if part > 1 else ""))
+        sheet.freeze_panes(1, 0)
+        sheet.set_column(0, len(table.columns), 18)
+        sheet.write_row(0, 0, [column.name for column in table.columns], bold)
+        for line, row in enumerate(islice(rows, _ROWS_A_SHEET), 1):
+            for place, cell in enumerate(row):
+                # Never `write`, which takes some text for a formula or a link.
+                if isinstance(cell, str):
+                    if cell:
+                        sheet.write_string(line, place, cell[:_CELL_LENGTH])
+                elif cell is not None:
+                    sheet.write_number(line, place, cell)

@@ -1,0 +1,1 @@
+"""Admins and experimenters. Participants have no account."""

@@ -1,0 +1,107 @@
+import pytest
+
+from survey.design import TEMPLATES, parse_design
+from survey.models import Participant, Study
+from tests.support.visitors import Taker
+
+
+def follow_job(visitor):
+    while visitor.page.is_waiting:
+        visitor.open(visitor.page.url)
+    return visitor.page
+
+
+@pytest.fixture
+def draft(make_study):
+    return make_study(opened=False)
+
+
+@pytest.mark.parametrize("template", TEMPLATES)
+@pytest.mark.parametrize("language", ["en", "pt-br"])
+def test_saving_the_form_untouched_changes_nothing(make_study, admin, template, language):
+    arms = [
+        {"label": "half", "algorithm": "fusion", "weight": 0.5, "parameters": {"year_filter": True}}
+    ]
+    study = make_study(template=template, opened=False, arms=arms, quota=1500)
+    admin.client.headers["Accept-Language"] = language
+    admin.open("studies/trial/design/")
+    assert not admin.send().all("//*[@role='alert']")
+    assert [entry.action for entry in study.log.all()] == ["created"]
+
+
+def test_an_invalid_design_is_refused_at_its_field_with_everything_kept(draft, admin):
+    admin.open("studies/trial/design/")
+    wrong = {"arms.1.parameters.similar": "many", "questions.2.code": "Not A Code", "quota": "-1"}
+    page = admin.send(wrong | {"title.en": "Kept <b>"})
+    assert set(page.all("//*[@aria-invalid]/@name")) == set(wrong)
+    assert page.all("//*[@name='title.en']/@value") == ["Kept <b>"]
+    assert Study.objects.get().settings == draft.settings
+
+
+def test_parts_can_be_added_moved_and_removed_before_one_save(draft, admin):
+    admin.open("studies/trial/design/")
+    for action in (
+        "remove arms.0",
+        "add questions",
+        "raise questions.9",
+        "remove questions.0.options.4",
+    ):
+        admin.send({"action": action})
+    admin.send(
+        {"questions.8.code": "mine", "questions.8.text.en": "Mine?", "arms.0.algorithm": "pure-cf"}
+    )
+    design = Study.objects.get().design
+    assert (design.questions[8].code, len(design.questions[0].options)) == ("mine", 4)
+    assert (len(design.arms), design.arms[0].algorithm) == (4, "pure-cf")
+    assert "mine (pt-br)" in admin.open("studies/trial/check/").text
+    assert (
+        admin.send({"action": "remove title.en.9"}, admin.open("studies/trial/design/")).status
+        == 400
+    )
+
+
+def test_an_open_study_keeps_its_arms_whatever_is_posted(study, admin):
+    admin.open("studies/trial/design/")
+    assert "Opening froze recommendations" in admin.send({"recommendations": "3"}).text
+
+
+def test_a_study_downloads_and_loads_again_and_copies(study, admin):
+    file = admin.client.get("http://localhost/console/studies/trial/study.toml").content
+    assert parse_design(file, "file") == study.design
+    for slug, files in (("loaded", {"file": ("s.toml", file)}), ("copied", None)):
+        admin.open("new/")
+        admin.send({"slug": slug, "origin": "techlens" if files else "copy:trial"}, files=files)
+        assert (Study.named(slug).design, Study.named(slug).state) == (study.design, "draft")
+    admin.open("new/")
+    assert (
+        "s.toml is not valid TOML"
+        in admin.send({"slug": "x"}, files={"file": ("s.toml", b"= 1")}).text
+    )
+
+
+def test_a_preview_of_a_draft_counts_nowhere(draft, admin, transport):
+    admin.open("studies/trial/")
+    admin.page.all("//main//form")[0].set("action", "start-preview/")
+    admin.send()
+    previewer = Taker(follow_job(admin).url, transport)
+    previewer.client = admin.client
+    assert "Preview" in previewer.reach("thanks").text
+    assert Participant.objects.get().kind == "preview"
+    for query in ("", "?simulated"):
+        assert "Nobody has completed" in admin.open(f"studies/trial/results/{query}").text
+
+
+def test_a_failed_opening_names_the_arm(make_study, admin):
+    make_study(opened=False, pool=["fiction-1"])
+    admin.open("studies/trial/")
+    admin.send({"open": "1"})
+    assert "The arm “pure-cf” has fewer than 5" in follow_job(admin).text
+
+
+def test_deleting_a_study_with_answers_needs_its_name(study, admin, taker):
+    taker().reach("thanks")
+    admin.open("studies/trial/")
+    assert "confirm with its name" in admin.send({"delete": "1", "confirmation": "tria"}).text
+    admin.send({"delete": "1", "confirmation": "trial"})
+    assert not Participant.objects.exists()
+    assert "Deleted the study" in admin.open("people/").text
