@@ -1,7 +1,6 @@
 """Index folders by digest: kept in Django's file storage, and read from a local copy."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 
+from recommender.atomic_files import write_file
 from recommender.engine.index import Index, open_folder
 
 
@@ -35,24 +35,44 @@ def folder_aside() -> Iterator[Path]:
 
 def publish(folder: Path, digest: str) -> None:
     _move_into_place(folder, digest)
-    for path in _local(digest).iterdir():
-        name = f"{_name(digest)}/{path.name}"
-        if default_storage.exists(name) and default_storage.size(name) == path.stat().st_size:
-            continue
-        default_storage.delete(name)
-        with path.open("rb") as file:
-            default_storage.save(name, File(file))
+    for path in _local(digest).glob("[!.]*"):
+        share(digest, path)
+
+
+def share(digest: str, path: Path) -> None:
+    name = f"{_name(digest)}/{path.name}"
+    if default_storage.exists(name) and default_storage.size(name) == path.stat().st_size:
+        return
+    default_storage.delete(name)
+    with path.open("rb") as file:
+        default_storage.save(name, File(file))
+
+
+def holds(digest: str, file_name: str) -> bool:
+    return default_storage.exists(f"{_name(digest)}/{file_name}")
+
+
+def fetch(digest: str, file_name: str) -> bool:
+    """Bring here a file that was added to the index later. False if no machine has shared it."""
+    if not holds(digest, file_name):
+        return False
+    if not (_local(digest) / file_name).exists():
+        _copy(digest, file_name, _local(digest))
+    return True
 
 
 def open_index(digest: str) -> Index:
     if not _local(digest).exists():
         with folder_aside() as folder:
             for name in default_storage.listdir(_name(digest))[1]:
-                stored = default_storage.open(f"{_name(digest)}/{name}")
-                with stored, (folder / name).open("wb") as copy:
-                    shutil.copyfileobj(stored, copy)
+                _copy(digest, name, folder)
             _move_into_place(folder, digest)
     return open_folder(_local(digest))
+
+
+def _copy(digest: str, file_name: str, folder: Path) -> None:
+    with default_storage.open(f"{_name(digest)}/{file_name}") as stored:
+        write_file(folder / file_name, stored.chunks(2**20))
 
 
 def discard(digest: str) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.engine.algorithms import ALGORITHMS
+from recommender.engine.algorithms import all_algorithms
 from recommender.engine.index import Index
 from recommender.figures import percent
 from recommender.messages import gettext as _
@@ -41,7 +41,7 @@ def inventory(index: Index) -> Inventory:
 
 def _support(index: Index) -> Sheet:
     rows = []
-    for name, kind in ALGORITHMS.items():
+    for name, kind in all_algorithms().items():
         reach = kind.model_construct().reach(index)
         rows.append(
             [name, _(kind.summary), "" if reach >= _ENOUGH else _(kind.remedy), percent(reach)]

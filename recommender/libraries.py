@@ -1,11 +1,11 @@
 """Making and changing libraries."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
+from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
@@ -17,11 +17,12 @@ from recommender.merging.linking import link
 from recommender.merging.pruning import Pruned
 from recommender.messages import UserError
 from recommender.models import IndexVersion, Job, Library
+from recommender.names import check_name
 from recommender.progress import Progress, silent
 from recommender.records import Remark
+from recommender.services.grobid import Grobid
 
 _REMARKS_KEPT = 10_000
-_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,49}")
 
 
 @dataclass(frozen=True)
@@ -41,16 +42,6 @@ class ImportReport:
     pruned: Pruned | None
 
 
-def check_name(name: str) -> str:
-    """Libraries and studies are named alike, as both names stand in addresses."""
-    if not _NAME.fullmatch(name):
-        raise UserError(
-            _("“%(name)s” cannot be a name. Use up to 50 letters a to z, digits and hyphens.")
-            % {"name": name}
-        )
-    return name
-
-
 def import_papers(
     name: str,
     paths: Sequence[Path],
@@ -58,14 +49,18 @@ def import_papers(
     language: str = "",
     prune: bool = False,
     owner: int | None = None,
+    grobid: str = "",
     progress: Progress = silent,
 ) -> ImportReport:
     """Merge files into a library. Until the last step, the library stays as it was."""
     check_name(name)
+    pdf_reader = Grobid(grobid or settings.GROBID_URL, settings.DATA_DIR / "grobid")
     while True:
         base = IndexVersion.objects.filter(library__name=name).order_by("number").last()
-        stored = base.index.paper_records() if base else ()
-        collection, account = merge_files(stored, paths, prune=prune, progress=progress)
+        stored = base.index.paper_records(progress) if base else ()
+        collection, account = merge_files(
+            stored, paths, prune=prune, progress=progress, grobid=pdf_reader
+        )
         stemmed_as = language or (base.index.summary.language if base else "en")
         digest = digest_of(collection.papers, stemmed_as)
         if base and base.digest == digest:

@@ -1,22 +1,37 @@
 """Words for people, for code that must also run without Django."""
 
 from collections.abc import Callable
+from contextvars import copy_context
+from functools import partial
+from gettext import NullTranslations
+from typing import Any, TypeVar
 
-_translate: Callable[[str], str] = str
+T = TypeVar("T")
+
+_catalogue: Any = NullTranslations()
 
 
 class UserError(Exception):
     """A failure that the user can mend. Its text names the cause and the way out."""
 
 
-def translate_with(function: Callable[[str], str]) -> None:
-    """Let the site supply its catalogues. Without them, messages are in English."""
-    global _translate  # noqa: PLW0603
-    _translate = function
+def translate_with(catalogue: Any) -> None:
+    """Let the site supply its `gettext` and `ngettext`. Without them, messages are in English."""
+    global _catalogue  # noqa: PLW0603
+    _catalogue = catalogue
 
 
 def gettext(message: str) -> str:
-    return _translate(message)
+    return _catalogue.gettext(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalogue.ngettext(singular, plural, count)
+
+
+def in_this_language(function: Callable[..., T]) -> Callable[..., T]:
+    """For work in another thread, whose messages should be in the language of this one."""
+    return partial(copy_context().run, function)
 
 
 def gettext_noop(message: str) -> str:

@@ -87,6 +87,7 @@ class Job(models.Model):
 
     class Queue(models.TextChoices):
         LISTS = "lists"
+        PLUGINS = "plugins"
         BULK = "bulk"
 
     class State(models.TextChoices):
@@ -154,3 +155,25 @@ class Evaluation(models.Model):
         from recommender.offline.scores import Scores
 
         return msgspec.convert(self.figures, Scores | None)
+
+
+class ListFile(models.Model):
+    """Lists that were computed elsewhere."""
+
+    name = models.SlugField(unique=True)
+    library = models.ForeignKey(Library, models.CASCADE, related_name="list_files")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ListRow(models.Model):
+    file = models.ForeignKey(ListFile, models.CASCADE, db_index=False)
+    paper = models.TextField()
+    recommended = models.JSONField(help_text="Ids, best first.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("file", "paper", name="one_row_a_paper")]
+
+    def __str__(self) -> str:
+        return self.paper

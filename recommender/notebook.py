@@ -24,6 +24,7 @@ from recommender.offline.scores import Scores, score
 from recommender.offline.trials import Split
 from recommender.progress import ProgressBars
 from recommender.records import Work
+from recommender.services.grobid import Grobid
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -47,7 +48,7 @@ class Evaluation(Scores):
         ]
 
     def figure(self) -> "Figure":
-        return charts.hits_figure(self)
+        return charts.figure_of(self)
 
 
 class Library:
@@ -78,7 +79,7 @@ class Library:
         *,
         settings: Mapping[str, Sequence[Any]] | None = None,
         trials: FilePath | None = None,
-        split: Split = "random",
+        split: Split | None = None,
         sample: int | None = None,
         seed: int = 0,
     ) -> Evaluation:
@@ -104,12 +105,14 @@ class Library:
         return Evaluation(**vars(score(experiment, self._index, (f.result() for f in running))))
 
 
-def load(*paths: FilePath, language: str = "en", prune: bool = False) -> Library:
+def load(*paths: FilePath, language: str = "en", prune: bool = False, grobid: str = "") -> Library:
     """Read files, folders or archives into a library."""
     check_language(language)
     files = [Path(path).expanduser() for path in paths]
     with closing(ProgressBars()) as progress:
-        collection, account = merge_files((), files, prune=prune, progress=progress)
+        collection, account = merge_files(
+            (), files, prune=prune, progress=progress, grobid=Grobid(grobid)
+        )
         folder = Path(mkdtemp(prefix="techlens-"))
         index = build_index(link(collection, progress), language, folder, progress)
     weakref.finalize(index, shutil.rmtree, folder, ignore_errors=True)

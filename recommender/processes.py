@@ -22,6 +22,13 @@ def pool(*, with_django: bool = False) -> Executor:
     )
 
 
+def lone_worker() -> Executor:
+    """One process of its own, which can be killed without harm to any other work."""
+    return loky.ProcessPoolExecutor(
+        1, timeout=10 * _IDLE_SECONDS, initializer=_prepare, initargs=(os.getpid(), False)
+    )
+
+
 def _prepare(parent: int, with_django: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl-C means.
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()

@@ -4,6 +4,8 @@ from urllib.parse import quote
 
 import msgspec
 
+MADE_UP_ID = "paper-"  # begins the id of a paper whose source gave it none
+
 
 class Work(msgspec.Struct, omit_defaults=True, gc=False):
     """Anything that can be cited, as a reader would see it described."""
@@ -35,18 +37,37 @@ class Reference(msgspec.Struct, omit_defaults=True, frozen=True, gc=False):
     year: int | None = None
     authors: tuple[str, ...] = ()
     venue: str = ""
+    volume: str = ""
+    page: str = ""
+    text: str = ""  # the entry as it was printed, where it was not given in fields
     mentions: tuple[int, ...] = ()
 
     @property
     def names_a_work(self) -> bool:
-        return bool(self.id or self.doi or self.title)
+        return bool(self.id or self.doi or self.title or self.text)
+
+
+class Layout(msgspec.Struct, frozen=True, gc=False):
+    """The length of a paper's text, and the offsets at which its parts begin."""
+
+    length: int
+    sentences: tuple[int, ...] = ()
+    paragraphs: tuple[int, ...] = ()
+    sections: tuple[int, ...] = ()
 
 
 class Paper(Work, omit_defaults=True, gc=False):
     """A work with its own record. `aliases` are the ids that other sources gave it."""
 
     aliases: tuple[str, ...] = ()
+    volume: str = ""
+    page: str = ""
     references: tuple[str | Reference, ...] = ()
+    layout: Layout | None = None
+
+    @property
+    def has_positions(self) -> bool:
+        return any(isinstance(cited, Reference) and cited.mentions for cited in self.references)
 
 
 class Remark(msgspec.Struct, frozen=True):

@@ -24,6 +24,6 @@ def scores_context(scores: Scores) -> dict[str, Any]:
 
 
 def evaluation_report(evaluation: Evaluation, scores: Scores) -> bytes:
-    picture = base64.b64encode(charts.as_bytes(charts.hits_figure(scores), "svg")).decode()
+    picture = base64.b64encode(charts.as_bytes(charts.figure_of(scores), "svg")).decode()
     context = {"evaluation": evaluation, "figure": f"data:image/svg+xml;base64,{picture}"}
     return one_file("report/evaluation.html", context | scores_context(scores))

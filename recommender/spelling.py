@@ -12,11 +12,13 @@ _DOI = re.compile(
     r"(?:(?:https?://)?(?:[\w.-]+\.)?doi\.org/|(?:urn:|info:)?doi[:/ ]\s*)*(10\.\d{4,9}/\S+)",
     re.IGNORECASE,
 )
+_DOI_INSIDE = re.compile(r"\b10\.\d{4,9}(?:/|%2[fF])[^\s\"]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Letters that Unicode does not take apart into a base letter and an accent.
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 )
+_ASCII_SEPARATORS = bytes(code for code in range(128) if not chr(code).isalnum())
 _INITIALS = re.compile(r"(?:[A-Z]\.?-?){1,3}")
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "junior", "filho", "neto"})
 
@@ -27,6 +29,15 @@ def as_doi(text: str) -> str:
         return ""
     match = _DOI.fullmatch(unquote(text.strip()))
     return match[1].lower().rstrip(".,;") if match else ""
+
+
+def doi_in(text: str) -> str:
+    """The first DOI inside a longer text, without the punctuation that follows it."""
+    found = _DOI_INSIDE.search(text)
+    doi = found[0].rstrip(".,;]") if found else ""
+    while doi.endswith(")") and doi.count(")") > doi.count("("):
+        doi = doi[:-1].rstrip(".,;")
+    return as_doi(doi)
 
 
 def fold(text: str) -> str:
@@ -44,7 +55,10 @@ def words(text: str) -> list[str]:
 
 def title_key(title: str) -> str:
     """The title without case, accents, spaces or punctuation."""
-    return "".join(words(title))
+    folded = fold(title)
+    if folded.isascii():  # Nearly always, and several times faster.
+        return folded.encode().translate(None, _ASCII_SEPARATORS).decode()
+    return "".join(WORD.findall(folded))
 
 
 @lru_cache(maxsize=100_000)
@@ -59,3 +73,11 @@ def surname(name: str) -> str:
 
 def surnames(names: Iterable[str]) -> set[str]:
     return set(map(surname, names)) - {""}
+
+
+@lru_cache(maxsize=100_000)
+def author_key(name: str) -> str:
+    """The surname and first initial, as one word."""
+    family, comma, given = name.partition(",")
+    others = words(given) if comma else [word for word in words(family) if word != surname(name)]
+    return surname(name) and f"{surname(name)}-{others[0][0] if others else ''}"

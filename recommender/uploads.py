@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from recommender import index_store, jobs, libraries
 from recommender.messages import UserError
 from recommender.models import Job
+from recommender.names import check_name
 from recommender.progress import Progress
 from recommender.readers.base import MEGABYTE
 
@@ -21,7 +22,7 @@ MAX_UPLOAD_BYTES = 1024 * MEGABYTE
 
 
 def start_import(name: str, files: Sequence[UploadedFile], user: User, **options: Any) -> Job:
-    libraries.check_name(name)
+    check_name(name)
     if sum(file.size or 0 for file in files) > MAX_UPLOAD_BYTES:
         raise UserError(_("An upload may be 1 GB at most. Compress it, or use import_papers."))
     # Stored under a random name: the user's own is only ever shown.

@@ -291,11 +291,12 @@ class Judgment(models.Model):
 
 
 class Refusal(models.Model):
-    """A chosen paper for which some arms had too few recommendations."""
+    """A chosen paper for which some arms had too few recommendations, or failed."""
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="refusals")
     paper = models.TextField()
-    short_arms = models.JSONField()
+    short_arms = models.JSONField(default=list)
+    error = models.TextField(blank=True, help_text="If an arm failed outright.")
 
     def __str__(self) -> str:
         return self.paper

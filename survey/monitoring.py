@@ -56,15 +56,15 @@ def page_times(people: QuerySet[Participant]) -> Sheet:
 
 
 def refusals(study: Study, people: QuerySet[Participant]) -> Sheet:
-    papers, short = columns(
-        Refusal.objects.filter(participant__in=people), "paper", as_text("short_arms")
-    )
-    arms = dict(zip(papers, decode(short), strict=True))
+    refused = Refusal.objects.filter(participant__in=people)
+    papers, short, errors = columns(refused, "paper", as_text("short_arms"), "error")
+    why = {
+        p: error or ", ".join(arms)
+        for p, arms, error in zip(papers, decode(short), errors, strict=True)
+    }
     rows = []
     for paper, count in Counter(papers).most_common(_REFUSALS_SHOWN):
         index = study.pinned.index
-        rows.append(
-            [", ".join(arms[paper]), index.catalogue[index.identify(paper)].title, str(count)]
-        )
-    header = [_("Arms with too few recommendations"), _("Paper"), _("Times")]
-    return Sheet(_("Papers refused: %(count)d") % {"count": len(arms)}, header, rows, words=2)
+        rows.append([why[paper], index.catalogue[index.identify(paper)].title, str(count)])
+    header = [_("Arms with too few recommendations, or what failed"), _("Paper"), _("Times")]
+    return Sheet(_("Papers refused: %(count)d") % {"count": len(why)}, header, rows, words=2)

@@ -7,6 +7,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from recommender import lists
+from recommender.engine.algorithms.proximity import CoCitation
 from recommender.engine.index import Index
 from recommender.engine.ranking import Ranking, top
 from recommender.messages import UserError
@@ -27,6 +28,7 @@ def short_arms(design: Design, rankings: Sequence[Ranking]) -> list[Arm]:
 
 def make_pool(design: Design, version: IndexVersion, progress: Progress) -> list[str]:
     """The ids of the pool. Afterwards its lists are stored, so no participant waits for them."""
+    lists.prepare(version, design.recommenders, progress)
     works = _named(design, version) if design.pool else _drawn(design, version, progress)
     return [version.index.catalogue[work].id for work in works]
 
@@ -76,8 +78,10 @@ def _candidates(design: Design, index: Index) -> list[int]:
     if design.pool_search:
         found = index.search(design.pool_search, _MOST_TRIES)
         return sorted(found, key=lambda work: -min(int(citations[work]), _WELL_CITED))
-    # Papers before citations: participants can read their abstracts, and every arm can use them.
+    # Papers before citations, as every arm can use them and participants can read their abstracts.
     is_paper = np.arange(len(citations)) < index.summary.papers
+    if all(isinstance(algorithm, CoCitation) for algorithm in design.recommenders):
+        is_paper &= citations >= _WELL_CITED
     merit = (1 + citations + is_paper * citations.max()) * index.catalogue.titled
     return top(merit, _MOST_TRIES).works.tolist()
 

@@ -7,9 +7,9 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from recommender.libraries import check_name
 from recommender.messages import UserError
 from recommender.models import Library
+from recommender.names import check_name
 from recommender.progress import Progress, silent
 from survey.design import Design
 from survey.design.schema import CHANGEABLE_WHEN_OPEN

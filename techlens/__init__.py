@@ -11,13 +11,15 @@ from typing import TYPE_CHECKING, Any
 from recommender.messages import UserError
 
 if TYPE_CHECKING:
+    from recommender.engine.algorithms import Algorithm
     from recommender.notebook import load
 
-__all__ = ["UserError", "load"]
+__all__ = ["Algorithm", "UserError", "load"]
+_HOMES = {"load": "recommender.notebook", "Algorithm": "recommender.engine.algorithms"}
 
 
 def __getattr__(name: str) -> Any:
     # On demand, as the command imports this package too and must start at once.
-    if name == "load":
-        return import_module("recommender.notebook").load
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name]), name)
     raise AttributeError(f"module 'techlens' has no attribute {name!r}")

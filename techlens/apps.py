@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 from django.conf import settings
-from django.utils.translation import gettext
+from django.utils import translation
 
 from recommender import messages
 from techlens.catalogues import compile_stale
@@ -10,6 +10,6 @@ class TechLensConfig(AppConfig):
     name = "techlens"
 
     def ready(self) -> None:
-        messages.translate_with(gettext)
+        messages.translate_with(translation)
         if settings.SITE_FILES != settings.PACKAGE_DIR:
             compile_stale(settings.SITE_FILES / "locale")

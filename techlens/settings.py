@@ -134,6 +134,7 @@ SPECTACULAR_SETTINGS = {
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = environment.redis_url()
+GROBID_URL = environment.env.str("GROBID_URL", "")
 
 # Machines share MEDIA_ROOT and keep copies of its indexes in LOCAL_FILES. By default they are one.
 LOCAL_FILES = DATA_DIR / "files"

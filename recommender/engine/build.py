@@ -1,7 +1,8 @@
 """Writing an index from a library's linked records."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,17 +10,18 @@ import msgspec
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Integers, save
+from recommender.engine.arrays import Integers, Rows, save
 from recommender.engine.catalogue import Catalogue
 from recommender.engine.content import Content
 from recommender.engine.graph import Graph
 from recommender.engine.index import FORMAT, SUMMARY_FILE, Index, Summary
+from recommender.engine.mentions import Mentions
 from recommender.engine.search import Search
 from recommender.engine.terms import count_terms, stems_in
 from recommender.messages import gettext as _
 from recommender.progress import Progress, silent, tracked
-from recommender.records import Work, decode_work
-from recommender.spelling import words
+from recommender.records import Paper, Work, decode_paper, decode_work
+from recommender.spelling import author_key, words
 
 
 @dataclass(frozen=True)
@@ -57,12 +59,21 @@ def build_index(corpus: Corpus, language: str, folder: Path, progress: Progress 
     cites_papers = cites[:, :papers]
     save(Graph.of(cites), folder / "graph-all")
     save(Graph.of(cites_papers), folder / "graph-papers")
+    held: Counter[str] = Counter()
+    decoded = map(decode_paper, tracked(corpus.papers, _("Indexing citations"), progress))
+    lists = Rows.of(cites, weighted=False)
+    save(
+        Mentions.of(_counted(decoded, held), corpus.citing, corpus.cited, lists),
+        folder / "mentions",
+    )
 
     texts = (
         f"{paper.title} {paper.abstract}"
         for paper in _decoded(corpus.papers, _("Indexing text"), progress)
     )
     save(Content.of(count_terms(texts, stems_in(language))[0]), folder / "content")
+    names = (" ".join(map(author_key, paper.authors)) for paper in map(decode_work, corpus.papers))
+    save(Graph.of(count_terms(names, str.split)[0]), folder / "authors")
     citations = np.bincount(cites.indices, minlength=len(records))
     save(_search_of(records, citations, progress), folder / "search")
 
@@ -71,13 +82,24 @@ def build_index(corpus: Corpus, language: str, folder: Path, progress: Progress 
         digest=digest_of(corpus.papers, language),
         language=language,
         papers=papers,
-        with_abstract=sum(bool(decode_work(paper).abstract) for paper in corpus.papers),
+        with_abstract=held["abstract"],
+        with_positions=held["positions"],
+        with_layout=held["layout"],
         references=cites.nnz,
         resolved=cites_papers.nnz,
-        fictional=any(decode_work(paper).fictional for paper in corpus.papers),
+        fictional=bool(held["fictional"]),
     )
     (folder / SUMMARY_FILE).write_bytes(msgspec.json.encode(summary))
     return Index(folder)
+
+
+def _counted(papers: Iterable[Paper], held: Counter[str]) -> Iterator[Paper]:
+    for paper in papers:
+        held["abstract"] += bool(paper.abstract)
+        held["fictional"] += paper.fictional
+        held["positions"] += paper.has_positions
+        held["layout"] += bool(paper.layout and paper.layout.paragraphs)
+        yield paper
 
 
 def _search_of(records: Sequence[bytes], citations: Integers, progress: Progress) -> Search:

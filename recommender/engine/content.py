@@ -43,15 +43,20 @@ class Content:
         common = int((frequency > _COMMON_SHARE * papers).sum())
         return cls(Rows.of(counts), idf, weights[:common].toarray(), Rows.of(weights[common:]))
 
+    def terms_of(self, works: Integers) -> tuple[Integers, Floats]:
+        """The terms of the works' texts taken as one, and their counts."""
+        papers = works[works < len(self.counts)]
+        counts = add_rows(np.zeros(len(self.idf), np.float32), self.counts, papers)
+        terms = (counts > 0).nonzero()[0]
+        return terms, counts[terms]
+
     def combined(self, works: Integers) -> Floats:
         """Every paper's similarity to the works' texts taken as one."""
-        papers = len(self.counts)
-        counts = add_rows(np.zeros(len(self.idf), np.float32), self.counts, works[works < papers])
-        terms = (counts > 0).nonzero()[0]
-        weights = _weigh(counts[terms], self.idf[terms])
+        terms, counts = self.terms_of(works)
+        weights = _weigh(counts, self.idf[terms])
         weights /= np.sqrt(np.square(weights).sum())
         split = terms.searchsorted(len(self.common))
-        scores = np.zeros(papers, np.float32)
+        scores = np.zeros(len(self.counts), np.float32)
         add_dense_rows(scores, self.common, terms[:split], weights[:split])
         return add_rows(scores, self.rare, terms[split:] - len(self.common), weights[split:])
 

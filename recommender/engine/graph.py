@@ -31,12 +31,16 @@ class Graph:
         """The graph with these papers' reference lists taken out."""
         return replace(self, sizes=np.where(papers, np.float32(np.inf), self.sizes))
 
+    def citation_counts(self) -> Floats:
+        visible = np.isfinite(self.sizes).nonzero()[0]
+        return add_rows(np.zeros(len(self.citers), np.float32), self.references, visible)
+
     def cited_by(self, works: Integers) -> Integers:
         """The distinct references of the works."""
         papers = works[works < len(self.references)]
         visible = papers[np.isfinite(self.sizes[papers])]
-        cited = add_rows(np.zeros(len(self.citers), np.float32), self.references, visible)
-        return (cited > 0).nonzero()[0]
+        lists = [self.references[paper] for paper in visible.tolist()]
+        return np.unique(np.concatenate([visible[:0], *lists]))
 
     def votes(self, basket: Integers, active: Integers, neighbours: int) -> Floats:
         """Each work's summed similarity of those nearest neighbours of `basket` that cite it."""

@@ -11,9 +11,11 @@ from recommender.engine.arrays import load
 from recommender.engine.catalogue import Catalogue
 from recommender.engine.content import Content
 from recommender.engine.graph import Graph
+from recommender.engine.mentions import Mentions
 from recommender.engine.search import Search
 from recommender.messages import UserError
 from recommender.messages import gettext as _
+from recommender.progress import Progress, silent, tracked
 from recommender.spelling import as_doi, title_key
 
 FORMAT = 1
@@ -27,6 +29,8 @@ class Summary(msgspec.Struct, frozen=True):
     language: str
     papers: int
     with_abstract: int
+    with_positions: int
+    with_layout: int
     references: int
     resolved: int  # references that name a paper of the library
     fictional: bool
@@ -57,12 +61,24 @@ class Index:
         return {scope: load(Graph, self.folder / f"graph-{scope}") for scope in ("papers", "all")}
 
     @cached_property
+    def authors(self) -> Graph:
+        """A graph in which each paper "cites" its authors."""
+        return load(Graph, self.folder / "authors")
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        return load(Mentions, self.folder / "mentions")
+
+    @cached_property
     def _search(self) -> Search:
         return load(Search, self.folder / "search")
 
-    def paper_records(self) -> Iterator[bytes]:
+    def paper_records(self, progress: Progress = silent) -> Iterator[bytes]:
         """The library as lines of the native format."""
-        return map(self.catalogue.records.__getitem__, range(self.summary.papers))
+        return map(
+            self.catalogue.records.__getitem__,
+            tracked(range(self.summary.papers), _("Reading the library"), progress),
+        )
 
     def search(self, query: str, count: int = 10) -> list[int]:
         """The works that fit an id, a DOI, or words of the title and authors."""

@@ -7,40 +7,47 @@ from typing import Self
 
 import numpy as np
 
-from recommender.engine.arrays import Flags, Floats, Integers
+from recommender.engine.arrays import Flags, Integers
 from recommender.engine.graph import Graph
 from recommender.engine.index import Index
-from recommender.engine.ranking import Ranking, top
+from recommender.engine.ranking import Ranking
+from recommender.engine.sight import Sight
 
 
 @dataclass
 class Query:
-    """The active works and their known references.
+    """The active works and their known references."""
 
-    Algorithms read citations from `graphs`, never from the index: an offline trial passes
-    graphs from which its own fold is hidden.
-    """
-
-    index: Index
-    graphs: Mapping[str, Graph]
+    sight: Sight
     active: Integers
     known: Integers
     lists: dict[Hashable, Ranking] = field(default_factory=dict)  # shared between algorithms
 
     @classmethod
     def about(cls, index: Index, works: Sequence[int]) -> Self:
+        return cls.seen_by(Sight.of_all(index), works)
+
+    @classmethod
+    def seen_by(cls, sight: Sight, works: Sequence[int]) -> Self:
         active = np.unique(works)
-        return cls(index, index.graphs, active, index.graphs["all"].cited_by(active))
+        return cls(sight, active, sight.graphs["all"].cited_by(active))
+
+    @property
+    def index(self) -> Index:
+        return self.sight.index
+
+    @property
+    def graphs(self) -> Mapping[str, Graph]:
+        return self.sight.graphs
 
     @cached_property
     def profile(self) -> Integers:
         """The active works and the known references together."""
         return distinct(self.active, self.known)
 
-    def best(self, scores: Floats, count: int, *, year_filter: bool) -> Ranking:
-        """The best of the works that may be recommended."""
-        eligible = self._eligible_at_the_time if year_filter else self._eligible
-        return top(scores.astype(np.float32, copy=False) * eligible[: len(scores)], count)
+    def eligible(self, *, year_filter: bool) -> Flags:
+        """The works that may be recommended."""
+        return self._eligible_at_the_time if year_filter else self._eligible
 
     @cached_property
     def _eligible(self) -> Flags:

@@ -7,6 +7,7 @@ from recommender.engine.algorithms import Algorithm
 from recommender.engine.index import Index
 from recommender.engine.query import Query
 from recommender.engine.ranking import Ranking
+from recommender.engine.reasons import reasons
 from recommender.messages import UserError
 from recommender.messages import gettext as _
 
@@ -19,6 +20,7 @@ class Recommendation:
     year: int | None
     authors: tuple[str, ...]
     score: float
+    reasons: list[str]
 
 
 def recommend(
@@ -28,12 +30,19 @@ def recommend(
     if not papers or count < 1:
         raise UserError(_("Name at least one paper, and ask for at least one recommendation."))
     query = Query.about(index, [index.identify(name) for name in papers])
-    return described(index, algorithm.recommend(query), count)
+    return described(query, algorithm, algorithm.recommend(query), count)
 
 
-def described(index: Index, ranking: Ranking, count: int) -> list[Recommendation]:
-    works = map(index.catalogue.__getitem__, ranking.works[:count].tolist())
+def described(
+    query: Query, algorithm: Algorithm, ranking: Ranking, count: int
+) -> list[Recommendation]:
+    numbers = ranking.works[:count].tolist()
+    works = map(query.index.catalogue.__getitem__, numbers)
+    entries = zip(works, ranking.scores, reasons(query, numbers, algorithm.evidence), strict=False)
     return [
-        Recommendation(rank, work.id, work.title, work.year, work.authors, float(str(score)))
-        for rank, (work, score) in enumerate(zip(works, ranking.scores, strict=False), 1)
+        # By way of text, so that a single-precision 0.1 is not printed as 0.10000000149.
+        Recommendation(
+            rank, w.id, w.title, w.year, w.authors, float(str(score)), why or [_(algorithm.summary)]
+        )
+        for rank, (w, score, why) in enumerate(entries, 1)
     ]

@@ -12,7 +12,7 @@ from recommender.fiction.prose import Prose
 from recommender.messages import gettext as _
 from recommender.native_files import write_records
 from recommender.progress import Progress, silent, tracked
-from recommender.records import Paper, Reference, encode
+from recommender.records import Layout, Paper, Reference, encode
 
 DEFAULT_REFERENCES = 7.0  # each is a connection for two papers: 14 a paper, as in TechLens+
 _FIRST_YEAR, _LAST_YEAR = 1995, 2025
@@ -31,6 +31,7 @@ def generate(
         title, abstract, authors, venue = prose.paper(schools[number])
         # Output grows over the years, as a real field's does.
         age = (_LAST_YEAR - _FIRST_YEAR + 1) * (number / papers) ** 0.6
+        cited, layout = _located(network.references[number].tolist(), schools, chance)
         yield Paper(
             id=_id(number),
             title=title,
@@ -39,7 +40,8 @@ def generate(
             authors=authors,
             venue=venue,
             fictional=True,
-            references=_located(network.references[number].tolist(), schools, chance),
+            references=cited,
+            layout=layout,
         )
 
 
@@ -51,18 +53,26 @@ def _id(number: int) -> str:
     return f"fiction-{number + 1}"
 
 
-def _located(cited: list[int], schools: list[int], chance: Random) -> tuple[Reference, ...]:
-    """Works of one school tend to be mentioned together; some come up again later."""
-    references = []
+def _located(
+    cited: list[int], schools: list[int], chance: Random
+) -> tuple[tuple[Reference, ...], Layout]:
+    """Works of one school tend to share a sentence, and some come up again later in the text."""
+    references, sentences = [], []
     offset, previous = 300, None
     for work in sorted(cited, key=schools.__getitem__):
         together = schools[work] == previous and chance.random() < 0.6
         offset += 4 + int(chance.random() * (60 if together else 4 * _PARAGRAPH_LENGTH))
         previous = schools[work]
-        again = [offset + 200 + int(chance.random() * 30_000) for _ in range(_repeats(chance))]
+        again = [
+            offset + 200 + int(chance.random() * 30_000)
+            for _ in range(int(chance.expovariate(1.2)))
+        ]
         references.append(Reference(id=_id(work), mentions=(offset, *sorted(again))))
-    return tuple(references)
-
-
-def _repeats(chance: Random) -> int:
-    return int(chance.expovariate(1.2))
+        sentences += again if together else [offset, *again]
+    # Only the boundaries that fall between mentions are written.
+    sentences.sort(reverse=True)
+    paragraphs, sections = (
+        tuple({start // size: start for start in sentences}.values())[::-1]
+        for size in (_PARAGRAPH_LENGTH, 8 * _PARAGRAPH_LENGTH)
+    )
+    return tuple(references), Layout(offset + 31_000, tuple(sentences[::-1]), paragraphs, sections)

@@ -21,8 +21,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 QUEUES: dict[str, str] = {}  # of each task, by its dotted name
 _PATIENCE = {
-    Job.Queue.LISTS.value: timedelta(seconds=3),
-    Job.Queue.BULK.value: timedelta(seconds=20),
+    "lists": timedelta(seconds=3),
+    "plugins": timedelta(seconds=3),
+    "bulk": timedelta(seconds=20),
 }
 
 
@@ -44,17 +45,23 @@ def digest(value: Any) -> str:
 
 
 def submit(
-    function: Callable[..., Any], arguments: dict[str, Any], *, since: datetime | None = None
+    function: Callable[..., Any],
+    arguments: dict[str, Any],
+    *,
+    since: datetime | None = None,
+    queue: str = "",
 ) -> Job:
     """Start a task, or join the unfinished job that has the same arguments.
 
     A finished one is run again, unless it finished after `since`.
     """
     name = _name(function)
+    queue = queue or QUEUES[name]
     fresh = {
         "state": Job.State.WAITING,
         "language": translation.get_language() or "en",
-        "lease_until": _send_again_at(QUEUES[name]),
+        "lease_until": _send_again_at(queue),
+        "queue": queue,
         "attempts": 0,
         "done": 0,
         "error": "",
@@ -62,7 +69,7 @@ def submit(
     }
     job, created = Job.objects.get_or_create(
         key=digest([name, arguments]),
-        defaults={"function": name, "arguments": arguments, "queue": QUEUES[name], **fresh},
+        defaults={"function": name, "arguments": arguments, **fresh},
     )
     if not created:
         if not job.is_finished or (since and job.finished_at and job.finished_at >= since):

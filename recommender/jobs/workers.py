@@ -43,8 +43,8 @@ def _start_worker(queue: str) -> None:
     is_bulk = queue == Job.Queue.BULK
     worker = app.WorkController(
         hostname=f"{queue}@techlens",
-        pool="threads" if is_bulk else "solo",
-        concurrency=loky.cpu_count() if is_bulk else 1,
+        pool="solo" if queue == Job.Queue.LISTS else "threads",
+        concurrency={"lists": 1, "plugins": 8, "bulk": loky.cpu_count()}[queue],
         # Bulk work is left in a shared queue for other machines to take.
         prefetch_multiplier=1 if is_bulk and settings.REDIS_URL else 0,
         use_eventloop=False,

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from django.core.management.base import BaseCommand, CommandParser
 
+from recommender.engine.algorithms import Algorithm, make_algorithm
 from recommender.progress import ProgressBars
 
 
@@ -62,6 +63,24 @@ def assignment(text: str) -> tuple[str, str]:
     if not equals:
         raise argparse.ArgumentTypeError(f"write “{text}” as NAME=VALUE")
     return name.strip(), value.strip()
+
+
+def add_algorithm_options(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument("--library", required=True)
+    parser.add_argument("--algorithm", default=default, help="default: %(default)s")
+    parser.add_argument("-n", type=positive, default=10, help="the length of a list; default: 10")
+    parser.add_argument(
+        "--set",
+        type=assignment,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a parameter of the algorithm",
+    )
+
+
+def chosen_algorithm(options: dict[str, Any]) -> Algorithm:
+    return make_algorithm(options["algorithm"], dict(options["set"]))
 
 
 def output_path(text: str) -> Path:

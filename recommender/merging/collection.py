@@ -5,13 +5,12 @@ from collections.abc import Iterable
 
 from rapidfuzz.fuzz import token_set_ratio
 
-from recommender.merging.titles import Titles
+from recommender.merging.titles import Titles, locator
 from recommender.messages import UserError
 from recommender.messages import gettext as _
-from recommender.records import Paper, Work, decode_paper, encode
+from recommender.records import MADE_UP_ID, Paper, decode_paper, encode
 from recommender.spelling import fold
 
-_SCHEME = re.compile(r"\D*")
 _SAME_PAPER_SIMILARITY = 70
 
 
@@ -23,6 +22,7 @@ class Collection:
         self.numbers: dict[str, int] = {}  # by id and by DOI
         self.dois: list[str] = []
         self.titles = Titles()
+        self.locators: dict[str, set[int]] = {}
         self.touched: set[int] = set()  # added or merged into, as against merely stored
         self._in_this_file: dict[int, str] = {}
         for record in stored:
@@ -55,13 +55,19 @@ class Collection:
         for key in filter(None, (paper.doi, *paper.aliases)):
             self.numbers.setdefault(key, number)
         self.titles.add(number, paper)
+        if key := locator(paper):
+            self.locators.setdefault(key, set()).add(number)
 
     def _same_id(self, paper: Paper) -> int | None:
         number = self.numbers.get(paper.id)
         if number is None:
             return None
         stored = self[number]
-        if paper.id not in (stored.id, *stored.aliases):
+        if paper.id not in (
+            stored.id,
+            *stored.aliases,
+            stored.doi if paper.id == paper.doi else "",
+        ):
             return None
         if number in self._in_this_file:
             raise UserError(
@@ -89,10 +95,10 @@ class Collection:
     def _told_apart(self, number: int, paper: Paper) -> bool:
         """Whether one source gave the two different ids: one file, or one scheme of ids."""
         stored = self[number]
-        schemes = {_scheme(key) for key in (stored.id, *stored.aliases) if key != stored.doi}
-        if paper.id == paper.doi or not schemes:
-            return False
-        return number in self._in_this_file or _scheme(paper.id) in schemes
+        schemes = {_scheme(key, stored) for key in (stored.id, *stored.aliases)} - {""}
+        scheme = _scheme(paper.id, paper)
+        is_given = bool(scheme and schemes) and paper.id not in stored.aliases
+        return is_given and (number in self._in_this_file or scheme in schemes)
 
 
 def compatible(doi: str, other: str) -> bool:
@@ -100,9 +106,11 @@ def compatible(doi: str, other: str) -> bool:
     return not doi or not other or doi == other
 
 
-def _scheme(key: str) -> str:
-    """What stands before the first digit: `W`, `WOS:`, `hep-th/`."""
-    return _SCHEME.findall(key)[0]
+def _scheme(key: str, paper: Paper) -> str:
+    """The shape of an id, such as `W#`, `WOS` or `hep-th/#`. Empty if no source gave it."""
+    if key == paper.doi or key.startswith(MADE_UP_ID):
+        return ""
+    return re.sub(r"\d+X?", "#", key.partition(":")[0])
 
 
 def _could_be_one(stored: Paper, paper: Paper) -> bool:
@@ -115,11 +123,19 @@ def _merged(stored: Paper, paper: Paper, *, corrects: bool) -> Paper:
     """A record with the stored paper's own id corrects it; any other only fills its gaps."""
     first, second = (paper, stored) if corrects and paper.id == stored.id else (stored, paper)
     fields = {
-        name: getattr(first, name) or getattr(second, name) for name in Work.__struct_fields__
+        name: getattr(first, name) or getattr(second, name) for name in Paper.__struct_fields__
     }
-    aliases = dict.fromkeys((*stored.aliases, paper.id, *paper.aliases))
-    return Paper(
-        **fields,
-        aliases=tuple(alias for alias in aliases if alias != stored.id),
-        references=tuple(dict.fromkeys((*stored.references, *paper.references))),
+    fields["aliases"] = tuple(
+        dict.fromkeys(a for a in (*stored.aliases, paper.id, *paper.aliases) if a != stored.id)
     )
+    if first.has_positions and second.has_positions:
+        # Offsets in two versions of a text cannot be mixed.
+        unlocated = [
+            r
+            for r in second.references
+            if r not in first.references and not getattr(r, "mentions", ())
+        ]
+        references = (*first.references, *unlocated)
+    else:
+        references = (*stored.references, *paper.references)
+    return Paper(**fields | {"references": tuple(dict.fromkeys(references))})

@@ -1,6 +1,8 @@
 """Reading files into a collection, with an account of all that was left out."""
 
 import lzma
+import tarfile
+import zipfile
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,10 +14,21 @@ from recommender.merging.pruning import Pruned, pruned
 from recommender.messages import UserError
 from recommender.messages import gettext as _
 from recommender.progress import Progress
-from recommender.readers.base import Source
-from recommender.readers.files import files_in, sources_in
+from recommender.readers.base import RefusedError
+from recommender.readers.files import Found, files_in
 from recommender.records import Paper, Reference, Remark
+from recommender.services.grobid import Grobid
 from recommender.spelling import as_doi
+
+_DAMAGE = (
+    OSError,
+    EOFError,
+    NotImplementedError,
+    lzma.LZMAError,
+    zlib.error,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+)
 
 
 @dataclass
@@ -27,17 +40,22 @@ class Account:
 
 
 def merge_files(
-    stored: Iterable[bytes], paths: Sequence[Path], *, prune: bool, progress: Progress
+    stored: Iterable[bytes],
+    paths: Sequence[Path],
+    *,
+    prune: bool,
+    progress: Progress,
+    grobid: Grobid | None = None,
 ) -> tuple[Collection, Account]:
     collection, account = Collection(stored), Account()
-    for path in files_in(paths):
+    for path in paths:
         try:
-            for source in sources_in(path):
-                _read_source(source, collection, account, progress)
-        except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+            for found in (grobid or Grobid()).converting(files_in(path)):
+                _read_file(found, collection, account, progress)
+        except _DAMAGE as error:
             raise UserError(
                 _("%(name)s cannot be read to its end (%(why)s). Nothing was imported.")
-                % {"name": path, "why": error}
+                % {"name": path.name, "why": error}
             ) from None
     if account.records == len(account.skipped):
         reasons = [f"{remark.where}: {remark.why}" for remark in account.skipped[:3]]
@@ -47,22 +65,36 @@ def merge_files(
     return collection, account
 
 
-def _read_source(
-    source: Source, collection: Collection, account: Account, progress: Progress
-) -> None:
+def _read_file(found: Found, collection: Collection, account: Account, progress: Progress) -> None:
+    """A file that the user named must be readable. One met in a folder is listed if it is not."""
     collection.begin_file()
-    for where, paper in readers.read(source):
-        if account.records % 500 == 0:
-            progress(_("Reading records"), account.records, 0)
+    try:
+        if found.problem:
+            raise found.problem
+        for where, paper in readers.read(found.source):
+            if account.records % 100 == 0:
+                progress(_("Reading records"), account.records, 0)
+            account.records += 1
+            _add(where, paper, collection, account)
+    except RefusedError as problem:
+        if found.was_named:
+            raise
         account.records += 1
-        try:
-            if isinstance(paper, UserError):
-                raise paper
-            notes = _drop_empty_references(paper)
-            collection.add(paper, where)
-            account.notes += [Remark(where, note) for note in notes]
-        except UserError as problem:
-            account.skipped.append(Remark(where, str(problem)))
+        account.skipped.append(Remark(found.source.name, str(problem)))
+    account.notes += found.source.notes
+
+
+def _add(where: str, paper: Paper | UserError, collection: Collection, account: Account) -> None:
+    try:
+        if isinstance(paper, UserError):
+            raise paper
+        if not paper.title:
+            raise UserError(_("The record has no title."))
+        notes = _drop_empty_references(paper)
+        collection.add(paper, where)
+        account.notes += [Remark(where, note) for note in notes]
+    except UserError as problem:
+        account.skipped.append(Remark(where, str(problem)))
 
 
 def _drop_empty_references(paper: Paper) -> list[str]:

@@ -7,11 +7,11 @@ import numpy as np
 
 from recommender.engine.build import Corpus
 from recommender.merging.collection import Collection, compatible
-from recommender.merging.titles import Titles
+from recommender.merging.titles import Titles, locator
 from recommender.messages import gettext as _
 from recommender.progress import Progress, silent, tracked
 from recommender.records import Reference, Work, decode_paper, decode_work, encode
-from recommender.spelling import as_doi
+from recommender.spelling import as_doi, title_key
 
 
 def link(collection: Collection, progress: Progress = silent) -> Corpus:
@@ -42,6 +42,18 @@ def _id_for(citation: Work, number: int, taken: dict[str, int]) -> str:
     return name if taken.get(name, number) == number else f"{name}-{number}"
 
 
+def _wording(reference: Reference) -> str:
+    """For a reference that the title rule cannot tell: it is one work with those worded alike."""
+    if reference.title and reference.year and reference.authors:
+        return ""
+    described = (
+        reference.title
+        and not reference.id
+        and f"{reference.title}{reference.year}{reference.authors}"
+    )
+    return locator(reference) or title_key(reference.text or described or "")
+
+
 class _Works:
     """Disjoint sets of descriptions, so that a later reference can join two earlier ones.
 
@@ -56,7 +68,9 @@ class _Works:
         self._parents = array("i", range(self.papers))
         self._titled = bytearray([True]) * self.papers
         self._paper_titles = collection.titles
+        self._paper_locators = collection.locators
         self._citation_titles = Titles()
+        self._wordings: dict[str, int] = {}
 
     def root(self, number: int) -> int:
         while self._parents[number] != number:
@@ -81,7 +95,10 @@ class _Works:
     def _place(self, reference: Reference) -> int:
         keys = [key for key in (reference.doi, reference.id) if key]
         twins = [self.root(self.numbers[key]) for key in keys if key in self.numbers]
-        twins += self._by_title(reference)
+        twins += self._by_description(reference)
+        wording = "" if twins else _wording(reference)
+        if wording in self._wordings:
+            twins.append(self.root(self._wordings[wording]))
         twins = [twin for twin in twins if compatible(self.dois[twin], reference.doi)]
         number = twins[0] if twins else self._new_citation()
         self._describe(number, reference)
@@ -89,12 +106,18 @@ class _Works:
             number = self._join(number, self.root(twin))
         for key in keys:
             self.numbers.setdefault(key, number)
+        if wording:
+            self._wordings.setdefault(wording, number)
         if number >= self.papers:
             self._citation_titles.add(number, reference)
         return number
 
-    def _by_title(self, reference: Reference) -> list[int]:
-        papers = self._paper_titles.matches(reference)
+    def _by_description(self, reference: Reference) -> list[int]:
+        papers = (
+            self._paper_locators.get(locator(reference))
+            or (self._paper_titles.inside(reference.text) if reference.text else None)
+            or self._paper_titles.matches(reference)
+        )
         fitting = [number for number in papers if compatible(self.dois[number], reference.doi)]
         citations = sorted({self.root(n) for n in self._citation_titles.matches(reference)})
         if len(fitting) > 1:
@@ -112,7 +135,9 @@ class _Works:
     def _describe(self, number: int, description: Reference | Work) -> None:
         """Fill the gaps in what is known of a work."""
         self.dois[number] = self.dois[number] or description.doi
-        if number < self.papers:
+        if number < self.papers or not (
+            description.doi or description.id or not self._titled[number]
+        ):
             return
         work = decode_work(self.citations[number - self.papers])
         for name in ("id", "doi", "title", "year", "authors", "venue"):

@@ -1,4 +1,4 @@
-"""Figure 2 of the TechLens+ paper: hits by bin, for the five best algorithms."""
+"""The two papers' figures, drawn from our own runs."""
 
 import io
 from pathlib import Path
@@ -19,7 +19,29 @@ FORMATS = ("svg", "pdf", "png")
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")
 
 
-def hits_figure(scores: Scores) -> "Figure":
+def figure_of(scores: Scores) -> "Figure":
+    return _distributions(scores) if scores.split == "proximity" else _hits(scores)
+
+
+def _distributions(scores: Scores) -> "Figure":
+    """Figure 4 of the proximity paper: how each measure's scores are spread."""
+    from matplotlib.figure import Figure
+
+    found = {label: s.precision.scores for label, s in scores.algorithms.items() if s.precision}
+    figure, shown = Figure(figsize=(8, 4.2), layout="constrained"), list(found)[:6]
+    columns = min(len(shown), 2 if len(shown) == 4 else 3)
+    for place, label in enumerate(shown, 1):
+        axes = figure.add_subplot(-(-len(shown) // columns), columns, place)
+        axes.hist(found[label][:-1], bins=20, color=COLOURS[0])
+        axes.set_title(label, fontsize=10)
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.supxlabel(_("Score, without the highest hundredth"), fontsize=10)
+    figure.supylabel(_("Percent of recommendations"), fontsize=10)
+    return figure
+
+
+def _hits(scores: Scores) -> "Figure":
+    """Figure 2 of the TechLens+ paper: hits by bin, for the five arms that it would choose."""
     from matplotlib.figure import Figure
 
     is_field_of_ten = len(scores.online_arms) == 5

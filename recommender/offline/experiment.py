@@ -14,15 +14,17 @@ from recommender.engine.algorithms import (
     algorithm_class,
     make_algorithm,
 )
+from recommender.engine.algorithms.proximity import CoCitation
 from recommender.engine.index import Index
 from recommender.engine.query import Query
+from recommender.engine.sight import Sight
 from recommender.messages import UserError
 from recommender.messages import gettext as _
-from recommender.offline.trials import Split, Trials, draw_trials, read_trials
+from recommender.offline import proximity_test
+from recommender.offline.trials import Split, Trials, draw_trials, rank_of, read_trials
 from recommender.progress import Progress, silent, tracked
 from recommender.readers.files import single_source
 
-MISSED, NO_LIST = 0, -1
 MAX_CONTENDERS = 100
 
 
@@ -40,7 +42,7 @@ class Experiment:
         *,
         settings: Mapping[str, Sequence[Any]] | None = None,
         trials: Path | None = None,
-        split: Split = "random",
+        split: Split | None = None,
         sample: int | None = None,
         seed: int = 0,
     ) -> Self:
@@ -48,27 +50,37 @@ class Experiment:
         contenders = _contenders(
             algorithms or [a.name for a in TECHLENS_ALGORITHMS], settings or {}
         )
+        for algorithm in contenders.values():
+            if not algorithm.works_offline:
+                raise UserError(_("%(name)s cannot be tested offline.") % {"name": algorithm.name})
+            algorithm.check(index)
         chance = np.random.default_rng(seed)
+        are_measures = all(isinstance(a, CoCitation) for a in contenders.values())
         if trials:
             with single_source(trials) as source:
                 chosen = read_trials(source, index)
+        elif split == "proximity" or (split is None and are_measures):
+            chosen = proximity_test.draw_probes(index, chance)
         else:
             chosen = draw_trials(index, chance)
         if split == "time":
             chosen = chosen.by_time(index)
         return cls(contenders, chosen.sample(sample, chance) if sample else chosen, seed)
 
-    def run_fold(self, index: Index, fold: int, progress: Progress = silent) -> list[list[int]]:
-        """For each trial and contender: the hidden work's rank, MISSED or NO_LIST."""
-        unseen = self.trials.unseen_in(fold, index)
-        graphs = {scope: graph.without(unseen) for scope, graph in index.graphs.items()}
-        algorithms = [a.module(type(a), year_filter=True) for a in self.contenders.values()]
-        ranks = []
-        for paper, hidden in tracked(self.trials.of_fold(fold), _("Running trials"), progress, 20):
-            references = index.graphs["all"].references[paper]
-            query = Query(index, graphs, np.array([paper]), references[references != hidden])
-            ranks.append([_rank(algorithm, query, hidden) for algorithm in algorithms])
-        return ranks
+    def run_fold(self, index: Index, fold: int, progress: Progress = silent) -> list[list[Any]]:
+        """For each trial, each contender's outcome."""
+
+        def still_working(stage: str, done: int, total: int) -> None:
+            progress(stage, 0, 1)  # Preparing is no share of the trials, but it can be cancelled.
+
+        unseen, by_time = self.trials.unseen_in(fold, index), self.trials.split == "time"
+        sight = Sight(index, unseen, by_time, still_working)
+        algorithms = list(self.contenders.values())
+        trials = tracked(self.trials.of_fold(fold), _("Running trials"), progress, every=20)
+        if self.trials.split == "proximity":
+            return [proximity_test.run_trial(sight, algorithms, *trial) for trial in trials]
+        algorithms = [a.module(type(a), year_filter=True) for a in algorithms]
+        return [_leave_one_out(sight, algorithms, *trial) for trial in trials]
 
     def as_json(self) -> dict[str, Any]:
         arrays = (self.trials.folds, self.trials.papers, self.trials.hidden)
@@ -85,10 +97,14 @@ class Experiment:
         return cls(contenders, Trials(split, *map(np.array, arrays)), stored["seed"])
 
 
+def _leave_one_out(sight: Sight, algorithms: list[Algorithm], paper: int, hidden: int) -> list[int]:
+    references = sight.index.graphs["all"].references[paper]
+    query = Query(sight, np.array([paper]), references[references != hidden])
+    return [_rank(algorithm, query, hidden) for algorithm in algorithms]
+
+
 def _rank(algorithm: Algorithm, query: Query, hidden: int) -> int:
-    works = algorithm.recommend(query).works
-    found = (works == hidden).nonzero()[0]
-    return int(found[0]) + 1 if len(found) else MISSED if len(works) else NO_LIST
+    return rank_of(algorithm.recommend(query).works == hidden)
 
 
 def _contenders(

@@ -11,7 +11,8 @@ from recommender.engine.algorithms import MAX_DEPTH
 from recommender.engine.arrays import Flags, Floats, Integers
 from recommender.engine.index import Index
 from recommender.holm import holm
-from recommender.offline.experiment import NO_LIST, Experiment
+from recommender.offline.experiment import Experiment
+from recommender.offline.trials import NO_LIST
 
 BINS = {"1": 1, "10": 10, "20": 20, "30": 30, "40": 40, "all": MAX_DEPTH}
 _Z = 1.959964
@@ -22,12 +23,23 @@ Interval = tuple[float, float]
 
 @dataclass(frozen=True)
 class Against:
-    """Top-10 hits less the best contender's, in points, with McNemar's exact test."""
+    """The measure that ranks the contenders, less the best one's, in percentage points."""
 
     difference: float
     ci: Interval
     p: float
     p_holm: float = 1
+
+
+@dataclass(frozen=True)
+class Precision:
+    """Of the proximity test: the share of the top five that the held-out paper also cites."""
+
+    anywhere: float
+    anywhere_ci: Interval
+    same_paragraph: float | None  # None for a library without paragraphs
+    same_paragraph_ci: Interval | None
+    scores: list[float]  # percentiles of the measure's scores, from the lowest to the highest
 
 
 @dataclass(frozen=True)
@@ -42,6 +54,7 @@ class Score:
     mrr: float
     mrr_ci: Interval
     against_best: Against | None = None
+    precision: Precision | None = None
 
 
 @dataclass(frozen=True)
@@ -57,13 +70,27 @@ class Scores:
     algorithms: dict[str, Score]
 
 
-def score(experiment: Experiment, index: Index, folds: Iterable[list[list[int]]]) -> Scores:
+def score(experiment: Experiment, index: Index, folds: Iterable[list[list[Any]]]) -> Scores:
     table = np.array([trial for fold in folds for trial in fold])
-    ranks = dict(zip(experiment.contenders, table.T, strict=True))
-    scores = {label: _score(a.recipe, ranks[label]) for label, a in experiment.contenders.items()}
-    ranking = sorted(scores, key=lambda label: [-scores[label].hit[b] for b in ("10", "all", "1")])
+    outcomes = dict(zip(experiment.contenders, table.swapaxes(0, 1), strict=True))
+    if experiment.trials.split == "proximity":
+        has_layout = index.summary.with_layout > 0
+        scores = {
+            label: _of_proximity(a.recipe, outcomes[label], has_layout)
+            for label, a in experiment.contenders.items()
+        }
+        deciding = {label: found[:, 1 + has_layout] for label, found in outcomes.items()}
+        ranking = sorted(scores, key=lambda label: -deciding[label].mean())
+    else:
+        scores = {
+            label: _score(a.recipe, outcomes[label]) for label, a in experiment.contenders.items()
+        }
+        deciding = {label: _hits(ranks, 10) for label, ranks in outcomes.items()}
+        ranking = sorted(
+            scores, key=lambda label: [-scores[label].hit[b] for b in ("10", "all", "1")]
+        )
     best, *others = ranking
-    tests = [_against(_hits(ranks[label], 10), _hits(ranks[best], 10)) for label in others]
+    tests = [_against(deciding[label], deciding[best]) for label in others]
     for label, test, p in zip(others, tests, holm([test.p for test in tests]), strict=True):
         scores[label] = replace(scores[label], against_best=replace(test, p_holm=p))
     online = [
@@ -72,9 +99,12 @@ def score(experiment: Experiment, index: Index, folds: Iterable[list[list[int]]]
         for label in [c for c in ranking if experiment.contenders[c].hybrid == is_hybrid][:count]
     ]
     trials = experiment.trials
+    undated = index.catalogue.years[trials.papers[trials.hidden >= 0]] == 0
+    if trials.split == "proximity":  # It has no year filter, and its panel took four measures.
+        undated, online = undated[:0], ranking[:4]
     return Scores(
         trials=len(table),
-        without_year=int((index.catalogue.years[trials.papers[trials.hidden >= 0]] == 0).sum()),
+        without_year=int(undated.sum()),
         split=trials.split,
         seed=experiment.seed,
         digest=index.summary.digest,
@@ -116,8 +146,19 @@ def _normal_interval(values: Floats) -> Interval:
     return float(values.mean() - margin), float(values.mean() + margin)
 
 
-def _against(hits: Flags, best: Flags) -> Against:
-    gained, lost = int((hits & ~best).sum()), int((best & ~hits).sum())
+def _of_proximity(recipe: dict[str, Any], outcomes: Floats, has_layout: bool) -> Score:
+    ranks, anywhere, beside, sampled = outcomes.T
+    percentiles = np.percentile(sampled[sampled > 0], range(101)).tolist() if sampled.any() else []
+    paragraph = (float(beside.mean()), _normal_interval(beside)) if has_layout else (None, None)
+    precision = Precision(
+        float(anywhere.mean()), _normal_interval(anywhere), *paragraph, percentiles
+    )
+    return replace(_score(recipe, ranks), precision=precision)
+
+
+def _against(own: Floats, best: Floats) -> Against:
+    """The exact sign test on the trials where the two differ. For hits, that is McNemar's test."""
+    points = 100.0 * own - 100.0 * best
+    gained, lost = int((points > 0).sum()), int((points < 0).sum())
     p = min(1.0, 2 * float(bdtr(min(gained, lost), gained + lost, 0.5)))
-    points = 100.0 * hits - 100.0 * best
     return Against(float(points.mean()), _normal_interval(points), p)

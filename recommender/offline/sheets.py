@@ -2,7 +2,7 @@
 
 from recommender.figures import UNDEFINED, interval, number, p_value
 from recommender.messages import gettext as _
-from recommender.offline.scores import BINS, Scores
+from recommender.offline.scores import BINS, Against, Scores
 from recommender.sheets import Sheet
 
 
@@ -11,18 +11,44 @@ def bin_labels() -> list[str]:
 
 
 def sheets(scores: Scores) -> list[Sheet]:
+    return [_of_precision(scores)] if scores.split == "proximity" else _of_hits(scores)
+
+
+def _test(against: Against | None) -> list[str]:
+    if against is None:
+        return [UNDEFINED] * 3
+    return [number(against.difference, 1), interval(against.ci, places=1), p_value(against.p_holm)]
+
+
+def _of_precision(scores: Scores) -> Sheet:
+    rows = []
+    for label in scores.ranking:
+        score = scores.algorithms[label]
+        if found := score.precision:
+            anywhere = [number(found.anywhere, 3), interval(found.anywhere_ci, places=3)]
+            beside = [number(found.same_paragraph, 3), interval(found.same_paragraph_ci, places=3)]
+            rows.append([label, *anywhere, *beside, *_test(score.against_best)])
+    header = [
+        _("Algorithm"),
+        _("Also cited"),
+        _("95% interval"),
+        _("In the same paragraph"),
+        _("95% interval"),
+    ]
+    header += [_("Points behind"), _("95% interval"), _("p, Holm")]
+    return Sheet(
+        _("Precision at 5: the share of the top five that the paper also cites"), header, rows
+    )
+
+
+def _of_hits(scores: Scores) -> list[Sheet]:
     hits, intervals = [], []
     for label in scores.ranking:
-        score, against = scores.algorithms[label], scores.algorithms[label].against_best
+        score = scores.algorithms[label]
         shares = [number(share, 1) for share in (*(score.hit[b] for b in BINS), score.coverage)]
         hits.append([label, *shares, number(score.mrr, 3)])
         ends = [interval(score.hit_ci[name], places=1) for name in ("1", "10", "all")]
-        test = (
-            [number(against.difference, 1), interval(against.ci, places=1), p_value(against.p_holm)]
-            if against
-            else [UNDEFINED] * 3
-        )
-        intervals.append([label, *ends, *test])
+        intervals.append([label, *ends, *_test(score.against_best)])
     first, tenth, *_middle, last = labels = bin_labels()
     return [
         Sheet(
@@ -40,7 +66,11 @@ def sheets(scores: Scores) -> list[Sheet]:
 
 def reading(scores: Scores) -> list[str]:
     """What may be concluded, and what may not."""
-    splits = {"random": _("random folds"), "time": _("split by time")}
+    splits = {
+        "random": _("random folds"),
+        "time": _("split by time"),
+        "proximity": _("the proximity test"),
+    }
     details = {"trials": scores.trials, "split": splits[scores.split], "seed": scores.seed}
     sentences = [_("%(trials)d trials, %(split)s, seed %(seed)d.") % details]
     if scores.fictional:
@@ -50,7 +80,7 @@ def reading(scores: Scores) -> list[str]:
             _("In %(count)d trials the paper has no year, so later papers were not filtered out.")
             % {"count": scores.without_year}
         )
-    if len(scores.ranking) > len(scores.online_arms):
+    if len(scores.ranking) > len(scores.online_arms) and scores.split != "proximity":
         sentences.append(
             _("By the TechLens+ rule, the arms for an online study are: %(arms)s.")
             % {"arms": ", ".join(scores.online_arms)}

@@ -14,13 +14,14 @@ from recommender.messages import gettext as _
 from recommender.readers.base import Source
 from recommender.readers.tables import read_columns
 
-Split = Literal["random", "time"]
+Split = Literal["random", "time", "proximity"]
 
 FOLDS = 10
 NOT_TRIED = -1
+MISSED, NO_LIST = 0, -1
 _FEWEST_REFERENCES = 3
 _COLUMNS = ("fold", "paper", "hidden")
-_BY_TIME = "year "  # how a file marks a fold as a year
+_MARKS = {"time": "year ", "proximity": "proximity "}  # before the fold, in a file
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Trials:
     split: Split
     folds: Integers  # by time, the paper's year
     papers: Integers
-    hidden: Integers
+    hidden: Integers  # in the proximity test, the one reference that is shown
 
     def __len__(self) -> int:
         return int((self.hidden != NOT_TRIED).sum())
@@ -65,12 +66,18 @@ class Trials:
         return replace(self, hidden=hidden)
 
     def as_csv(self, index: Index) -> Iterator[bytes]:
-        mark = _BY_TIME if self.split == "time" else ""
+        mark = _MARKS.get(self.split, "")
         names = {NOT_TRIED: ""} | {
             n: index.catalogue[n].id for n in {*self.papers, *self.hidden} if n >= 0
         }
         entries = zip(self.folds, self.papers, self.hidden, strict=True)
         return csv_chunks(_COLUMNS, ((f"{mark}{f}", names[p], names[h]) for f, p, h in entries))
+
+
+def rank_of(is_wanted: Flags) -> int:
+    """The rank of the first wanted entry of a list, MISSED or NO_LIST."""
+    found = is_wanted.nonzero()[0]
+    return int(found[0]) + 1 if len(found) else MISSED if len(is_wanted) else NO_LIST
 
 
 def draw_trials(index: Index, chance: np.random.Generator) -> Trials:
@@ -108,7 +115,10 @@ def read_trials(source: Source, index: Index) -> Trials:
     trials = Trials("random", *np.array(list(entries), np.int64).reshape(-1, 3).T)
     if not len(trials):
         raise UserError(_("%(name)s holds no trial.") % {"name": source.name})
-    return trials.by_time(index) if all(fold.startswith(_BY_TIME) for fold in folds) else trials
+    if all(fold.startswith(_MARKS["time"]) for fold in folds):
+        return trials.by_time(index)
+    is_proximity = all(fold.startswith(_MARKS["proximity"]) for fold in folds)
+    return replace(trials, split="proximity") if is_proximity else trials
 
 
 def _number(key: str, index: Index, where: str) -> int:

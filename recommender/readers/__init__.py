@@ -1,13 +1,21 @@
-"""One module for each format: bytes in, records out, no Django."""
+"""One module for each format: bytes in, records out, no Django. Content decides, not the name."""
 
 from collections.abc import Iterator
 
 from recommender.messages import gettext as _
-from recommender.readers import json_records
+from recommender.readers import bibtex, json_records, medline, ris, spreadsheet, web_of_science
 from recommender.readers.base import Entry, RefusedError, Source
+from recommender.readers.fulltext import xml
+from recommender.readers.tables import is_workbook
+
+_FORMATS = (xml, json_records, ris, medline, web_of_science, bibtex)
 
 
 def read(source: Source) -> Iterator[Entry]:
-    if not json_records.recognises(source):
-        raise RefusedError(_("%(name)s is not a bibliography.") % {"name": source.name})
-    return json_records.read(source)
+    if not source.start.strip():
+        raise RefusedError(_("%(name)s is empty.") % {"name": source.name})
+    if is_workbook(source.name):
+        return spreadsheet.read(source)
+    return next((kind.read for kind in _FORMATS if kind.recognises(source)), spreadsheet.read)(
+        source
+    )

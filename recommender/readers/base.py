@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from typing import IO, Any
@@ -11,13 +11,13 @@ import charset_normalizer
 
 from recommender.messages import UserError
 from recommender.messages import gettext as _
-from recommender.records import Paper
+from recommender.records import Paper, Remark
 
 MEGABYTE = 2**20
 MAX_RECORD_BYTES = 16 * MEGABYTE
-# Smaller files are read whole, in any usual encoding. Larger ones are streamed, as UTF-8.
-WHOLE_FILE_BYTES = 256 * MEGABYTE
-_HEAD_BYTES = 65_536
+MAX_FILE_BYTES = 512 * MEGABYTE  # for a file that is read whole, as all but large JSON Lines are
+_STREAMED_FROM_BYTES = 32 * MEGABYTE
+_HEAD_LENGTH = 65_536
 
 Entry = tuple[str, Paper | UserError]
 """A record's place in its file, and the paper or the reason why it cannot be one."""
@@ -36,7 +36,7 @@ def decode(data: bytes, name: str) -> str:
         raise RefusedError(
             _("%(name)s is not text in UTF-8, UTF-16 or Windows-1252.") % {"name": name}
         )
-    return io.StringIO(str(found), newline=None).read()
+    return str(found).replace("\r\n", "\n").replace("\r", "\n")
 
 
 @dataclass
@@ -45,23 +45,32 @@ class Source:
 
     name: str
     stream: IO[bytes]
+    notes: list[Remark] = field(default_factory=list)  # what a reader had to make up or leave out
 
     @cached_property
-    def _start(self) -> bytes:
-        return self.stream.read(WHOLE_FILE_BYTES)
+    def start(self) -> bytes:
+        return self.stream.read(_STREAMED_FROM_BYTES)
 
     @property
-    def is_large(self) -> bool:
-        return len(self._start) == WHOLE_FILE_BYTES
+    def is_streamed(self) -> bool:
+        """Whether it is large JSON Lines, which is read a line at a time, as UTF-8."""
+        lines = self.start[:MAX_RECORD_BYTES].lstrip(b"\xef\xbb\xbf \r\n").split(b"\n", 2)
+        is_large = len(self.start) == _STREAMED_FROM_BYTES
+        return (
+            is_large and len(lines) > 2 and lines[0][:1] == b"{" and lines[0].rstrip()[-1:] == b"}"
+        )
 
-    @property
+    @cached_property
     def data(self) -> bytes:
-        if self.is_large:
+        if len(self.start) < _STREAMED_FROM_BYTES:
+            return self.start
+        rest = self.stream.read(MAX_FILE_BYTES - len(self.start) + 1)
+        if len(self.start) + len(rest) > MAX_FILE_BYTES:
             raise RefusedError(
                 _("%(name)s is over %(size)d MB, the limit for its format. Split it into parts.")
-                % {"name": self.name, "size": WHOLE_FILE_BYTES // MEGABYTE}
+                % {"name": self.name, "size": MAX_FILE_BYTES // MEGABYTE}
             )
-        return self._start
+        return self.start + rest
 
     @cached_property
     def text(self) -> str:
@@ -70,14 +79,12 @@ class Source:
     @cached_property
     def head(self) -> str:
         """Enough of the text to tell its format by."""
-        if self.is_large:
-            return self._start[:_HEAD_BYTES].decode("utf-8-sig", "replace").lstrip()
-        return self.text[:_HEAD_BYTES].lstrip()
+        return self.text[:_HEAD_LENGTH].lstrip()
 
     def lines(self) -> Iterator[tuple[str, bytes]]:
         """Each line that is not blank, in UTF-8, with its place."""
-        if self.is_large:
-            start = io.BytesIO(self._start.removeprefix(b"\xef\xbb\xbf") + self._next_line())
+        if self.is_streamed:
+            start = io.BytesIO(self.start.removeprefix(b"\xef\xbb\xbf") + self._next_line())
             lines: Iterator[bytes] = chain(start, iter(self._next_line, b""))
         else:
             lines = io.BytesIO(self.text.encode())
@@ -96,3 +103,7 @@ def attempt(read: Callable[..., Paper], *record: Any) -> Paper | UserError:
         return read(*record)
     except UserError as problem:
         return problem
+    except (AttributeError, TypeError, LookupError, ValueError, RecursionError) as error:
+        return UserError(
+            _("The record is not laid out as its format says (%(why)s).") % {"why": error}
+        )

@@ -1,13 +1,14 @@
 """From a source's raw fields to a tidy record. Every reader ends here."""
 
 import hashlib
+import html
 import re
 from collections.abc import Iterable
 from typing import Any
 
 from recommender.messages import UserError
 from recommender.messages import gettext as _
-from recommender.records import Paper, Reference
+from recommender.records import MADE_UP_ID, Paper, Reference
 from recommender.spelling import as_doi, surnames, title_key
 
 MAX_ID_LENGTH = 500
@@ -16,6 +17,13 @@ MAX_ABSTRACT_LENGTH = 100_000
 MAX_REFERENCES = 20_000
 
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f\ufeff\ud800-\udfff]")
+_NO_ABSTRACT = re.compile(r"^\[No abstract available\]$")
+_INLINE_TAG = re.compile(
+    r"</?(?:jats:)?(?:i|b|u|em|strong|italic|bold|su[bp]|inf|scp?|span)\b[^<>]*>"
+)
+_BLOCK_TAG = re.compile(
+    r"<jats:title>Abstract</jats:title>|</?(?:(?:jats|mml):[\w-]+|p|br|h\d)\b[^<>]*>"
+)
 _YEAR = re.compile(r"(?<!\d)(1[0-9]|2[01])\d\d(?!\d)")
 
 
@@ -44,6 +52,8 @@ def make_paper(
     authors: Iterable[Any] = (),
     venue: Any = "",
     url: Any = "",
+    volume: Any = "",
+    page: Any = "",
     aliases: Iterable[Any] = (),
     references: Iterable[str | Reference | None] = (),
     **rest: Any,
@@ -53,17 +63,17 @@ def make_paper(
         id=tidy(id),
         doi=as_doi(tidy(doi)) or as_doi(tidy(id)),
         title=tidy(title),
-        abstract=tidy(abstract),
+        abstract=_NO_ABSTRACT.sub("", tidy(abstract)),
         year=year_in(year),
         authors=_names(authors),
         venue=tidy(venue),
         url=tidy(url),
+        volume=tidy(volume),
+        page=_first_page(page),
         aliases=_names(aliases),
         references=tuple(dict.fromkeys(filter(None, references))),
         **rest,
     )
-    if not paper.title:
-        raise UserError(_("The record has no title."))
     paper.id = paper.id or paper.doi or _name_for(paper)
     _check_sizes(paper)
     return paper
@@ -91,13 +101,33 @@ def make_reference(
     )
 
 
+def without_markup(text: Any) -> str:
+    """For sources that put HTML or JATS in their fields. A lone < is not markup, and stays."""
+    return html.unescape(_BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", str(text or ""))))
+
+
+def pubmed_id(number: Any) -> str:
+    found = re.search(r"\d+$", tidy(number))
+    return f"pmid:{found[0]}" if found else ""
+
+
+def scopus_id(link: Any) -> str:
+    """Scopus's BibTeX and RIS give the id only in the link."""
+    found = re.search(r"(?:eid=2-s2\.0-|scopus\.com/pages/publications/)(\d+)", str(link))
+    return f"2-s2.0-{found[1]}" if found else ""
+
+
+def _first_page(pages: Any) -> str:
+    return re.split("[-–]", tidy(pages))[0].strip() if pages else ""
+
+
 def _names(names: Iterable[Any]) -> tuple[str, ...]:
-    return tuple(filter(None, map(tidy, names))) if names else ()
+    return tuple(dict.fromkeys(filter(None, map(tidy, names)))) if names else ()
 
 
 def _name_for(paper: Paper) -> str:
     description = f"{title_key(paper.title)} {paper.year} {sorted(surnames(paper.authors))}"
-    return "paper-" + hashlib.sha256(description.encode()).hexdigest()[:12]
+    return MADE_UP_ID + hashlib.sha256(description.encode()).hexdigest()[:12]
 
 
 def _check_sizes(paper: Paper) -> None:

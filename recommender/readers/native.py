@@ -7,7 +7,8 @@ import msgspec
 from recommender.messages import UserError
 from recommender.messages import gettext as _
 from recommender.readers.cleaning import make_paper, make_reference, tidy
-from recommender.records import Paper, Reference
+from recommender.readers.printed import key_or_entry
+from recommender.records import Layout, Paper, Reference
 
 Offset = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 
@@ -21,6 +22,8 @@ class _Described(msgspec.Struct, gc=False):
     year: str | float | None = None
     authors: list[str] | str | None = None
     venue: str | None = None
+    volume: str = ""
+    page: str = ""
 
     def fields(self) -> dict[str, Any]:
         fields = msgspec.structs.asdict(self)
@@ -31,7 +34,15 @@ class _Described(msgspec.Struct, gc=False):
 
 
 class _Cited(_Described, gc=False):
+    text: str = ""
     mentions: tuple[Offset, ...] = ()
+
+
+class _Layout(msgspec.Struct, gc=False):
+    length: Offset
+    sentences: tuple[Offset, ...] = ()
+    paragraphs: tuple[Offset, ...] = ()
+    sections: tuple[Offset, ...] = ()
 
 
 class _Line(_Described, gc=False):
@@ -40,6 +51,7 @@ class _Line(_Described, gc=False):
     fictional: bool = False
     aliases: tuple[str, ...] = ()
     references: list[str | int | _Cited | None] | None = None
+    layout: _Layout | None = None
 
 
 def read(record: dict[str, Any]) -> Paper:
@@ -51,8 +63,11 @@ def read(record: dict[str, Any]) -> Paper:
     if not tidy(fields["id"]):
         raise UserError(_("The record has no id."))
     fields["references"] = [_reference(r) for r in line.references or () if r is not None]
+    fields["layout"] = line.layout and Layout(*msgspec.structs.astuple(line.layout))
     return make_paper(**fields)
 
 
 def _reference(cited: str | int | _Cited) -> str | Reference:
-    return make_reference(**cited.fields()) if isinstance(cited, _Cited) else tidy(str(cited))
+    if isinstance(cited, _Cited):
+        return make_reference(**cited.fields())
+    return key_or_entry(str(cited))

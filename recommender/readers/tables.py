@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Literal
 from zipfile import BadZipFile, ZipFile
 
+from recommender.messages import UserError
 from recommender.messages import gettext as _
 from recommender.readers.base import MAX_RECORD_BYTES, MEGABYTE, RefusedError, Source
 from recommender.spelling import title_key
@@ -18,7 +19,7 @@ _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
 _WORKBOOK = re.compile(r"\.xls[xm]$", re.IGNORECASE)
 
-Row = tuple[int, list[str]]
+Row = tuple[int, list[str] | None]  # None if it cannot be split into cells
 IsHeader = Callable[[list[str]], bool]
 
 
@@ -34,26 +35,34 @@ class Table:
     def columns(self) -> list[str]:
         return list(map(title_key, self.headings))
 
-    def rows(self) -> Iterator[tuple[str, list[str]]]:
-        """Each row that is not empty, with its place, at least as long as the header."""
+    def rows(self) -> Iterator[tuple[str, list[str] | UserError]]:
+        """Each row that is not empty: its place, and its cells or what is wrong with it."""
+        width = len(self.headings)
         for line, cells in self._rows:
-            if any(map(str.strip, cells)) and cells != self.headings:
-                yield self.source.at(line), cells + [""] * (len(self.headings) - len(cells))
-
-    def overflows(self, cells: list[str]) -> bool:
-        return any(map(str.strip, cells[len(self.headings) :]))
+            if cells is None:
+                yield (
+                    self.source.at(line),
+                    UserError(_("The row has a stray or unclosed quotation mark.")),
+                )
+            elif any(map(str.strip, cells[width:])):
+                problem = _(
+                    "The row has more cells than the header. Put quotes round cells with separators."
+                )
+                yield self.source.at(line), UserError(problem)
+            elif any(map(str.strip, cells)) and cells != self.headings:
+                yield self.source.at(line), cells + [""] * (width - len(cells))
 
 
 def is_workbook(name: str) -> bool:
     return bool(_WORKBOOK.search(name))
 
 
-def find_table(source: Source, is_header: IsHeader, *, quoted: bool = True) -> Table | None:
+def find_table(source: Source, is_header: IsHeader) -> Table | None:
     """The table whose header `is_header` accepts. Of several readings, the widest."""
     tables = []
-    for rows in _sheets(source) if is_workbook(source.name) else _readings(source, quoted):
+    for rows in _sheets(source) if is_workbook(source.name) else _readings(source):
         for _line, cells in islice(rows, _ROWS_ABOVE_HEADER):
-            if is_header(list(map(title_key, cells))):
+            if cells and is_header(list(map(title_key, cells))):
                 tables.append(Table(source, cells, rows))
                 break
     if len(tables) > 1 and is_workbook(source.name):
@@ -74,32 +83,35 @@ def read_columns(source: Source, wanted: tuple[str, ...]) -> Iterator[tuple[str,
         raise RefusedError(_("%(name)s has one of the columns %(columns)s twice.") % details)
     positions = list(map(table.columns.index, wanted))
     for where, cells in table.rows():
-        if table.overflows(cells):
-            raise RefusedError(f"{where}: {too_many_cells()}")
+        if isinstance(cells, UserError):
+            raise RefusedError(f"{where}: {cells}")
         yield where, [cells[position].strip() for position in positions]
 
 
-def too_many_cells() -> str:
-    return _("The row has more cells than the header. Put quotes round cells with separators.")
-
-
-def _readings(source: Source, quoted: bool) -> Iterator[Iterator[Row]]:
+def _readings(source: Source) -> Iterator[Iterator[Row]]:
     csv.field_size_limit(MAX_RECORD_BYTES)
-    for separator in _SEPARATORS:
-        yield _delimited(source, separator, quoted)
+    lines = re.findall(r".*\n|.+", source.text)
+    # Web of Science quotes nothing, and its titles can begin with a quotation mark.
+    is_quoted = not re.search(r"^PT\tAU\t", source.head, re.MULTILINE | re.IGNORECASE)
+    return (_delimited(lines, separator, is_quoted) for separator in _SEPARATORS)
 
 
-def _delimited(source: Source, separator: str, quoted: bool) -> Iterator[Row]:
-    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    lines = (match[0] for match in re.finditer(r".*\n|.+", source.text))
-    reader = csv.reader(lines, delimiter=separator, quoting=quoting, skipinitialspace=True)
-    first_line = 1
-    try:
-        for cells in reader:
-            yield first_line, cells
-            first_line = reader.line_num + 1
-    except csv.Error as error:
-        raise RefusedError(f"{source.at(first_line)}: {error}") from None
+def _delimited(lines: list[str], separator: str, is_quoted: bool) -> Iterator[Row]:
+    """After a stray quotation mark, reading starts afresh on the next line, so no more is lost."""
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
+    done = 0
+    while done < len(lines):
+        resumed_at, rest = done, map(lines.__getitem__, range(done, len(lines)))
+        reader = csv.reader(
+            rest, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
+        )
+        try:
+            for cells in reader:
+                yield done + 1, cells
+                done = resumed_at + reader.line_num
+        except csv.Error:
+            done += 1
+            yield done, None
 
 
 def _sheets(source: Source) -> Iterator[Iterator[Row]]:

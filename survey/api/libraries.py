@@ -9,7 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from recommender import evaluations, jobs, libraries, lists, uploads
-from recommender.engine.algorithms import ALGORITHMS, make_algorithm
+from recommender.engine.algorithms import all_algorithms, make_algorithm
+from recommender.engine.query import Query
 from recommender.engine.recommendations import described
 from recommender.models import Evaluation, Job, Library
 from recommender.offline.experiment import Experiment
@@ -31,7 +32,7 @@ class Algorithms(viewsets.ViewSet):
                     "summary": _(kind.summary),
                     "parameters": kind.model_json_schema()["properties"],
                 }
-                for name, kind in ALGORITHMS.items()
+                for name, kind in all_algorithms().items()
             ]
         )
 
@@ -80,7 +81,7 @@ class Libraries(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Library]
         found = lists.fetch(version, [algorithm], work, _SECONDS_FOR_A_LIST)
         if found is None:
             return Response(status=status.HTTP_202_ACCEPTED, headers={"Retry-After": "1"})
-        items = described(version.index, found[0], given["n"])
+        items = described(Query.about(version.index, [work]), algorithm, found[0], given["n"])
         return Response(shapes.RecommendationSerializer(items, many=True).data)
 
     @extend_schema(request=shapes.EvaluateSerializer, responses={202: shapes.EvaluationSerializer})

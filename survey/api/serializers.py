@@ -95,6 +95,7 @@ class RecommendationSerializer(Serializer):
     year = serializers.IntegerField(allow_null=True)
     authors = serializers.ListField(child=serializers.CharField())
     score = serializers.FloatField()
+    reasons = serializers.ListField(child=serializers.CharField())
 
 
 class EvaluateSerializer(Serializer):
@@ -102,7 +103,7 @@ class EvaluateSerializer(Serializer):
     settings = serializers.DictField(
         child=serializers.ListField(min_length=1), default=dict, help_text="Values to compare."
     )
-    split = serializers.ChoiceField(["random", "time"], default="random")
+    split = serializers.ChoiceField(["random", "time", "proximity"], required=False)
     sample = serializers.IntegerField(min_value=1, max_value=2**31, required=False)
     seed = serializers.IntegerField(min_value=0, max_value=2**31, default=0)
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
-from recommender.engine.algorithms import ALGORITHMS
+from recommender.engine.algorithms import all_algorithms
 from survey.design import Design
 
 _TEXT = r"\.(?:en|pt-br)"
@@ -77,7 +77,7 @@ def as_settings(typed: dict[str, Any]) -> dict[str, Any]:
     settings = _without_blanks(typed)
     settings["pool"] = [line for line in typed.get("pool", "").splitlines() if line.strip()]
     for arm in settings.get("arms", []):
-        kind = ALGORITHMS.get(arm.get("algorithm"))
+        kind = all_algorithms().get(arm.get("algorithm"))
         parameters = arm.get("parameters", {}).items()
         arm["parameters"] = {n: value for n, value in parameters if kind and n in kind.model_fields}
     for question in settings.get("questions", []):

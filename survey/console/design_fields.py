@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args, get_origin
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from recommender.engine.algorithms import ALGORITHMS
+from recommender.engine.algorithms import all_algorithms
 from survey.design import in_language
 
 
@@ -110,8 +110,8 @@ def method(design: Section) -> list[Input]:
 
 
 def arm_fields(arm: Section) -> dict[str, Any]:
-    kind = ALGORITHMS.get(arm.typed.get("algorithm", ""))
-    choices = {name: name for name in ALGORITHMS}
+    kind = all_algorithms().get(arm.typed.get("algorithm", ""))
+    choices = {name: name for name in all_algorithms()}
     return {
         "section": arm,
         "inputs": [

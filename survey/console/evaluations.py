@@ -80,7 +80,7 @@ def file(request: HttpRequest, number: int, extension: str) -> StreamingHttpResp
     if run.scores and extension == "html":
         return download(name, "text/html", [reports.evaluation_report(run, run.scores)])
     if run.scores and extension in _CONTENT_TYPES:
-        picture = charts.as_bytes(charts.hits_figure(run.scores), extension)
+        picture = charts.as_bytes(charts.figure_of(run.scores), extension)
         return download(name, _CONTENT_TYPES[extension], [picture])
     raise Http404
 

@@ -10,9 +10,11 @@ from recommender import libraries, uploads
 from recommender.inventory import inventory
 from recommender.messages import UserError
 from recommender.models import IndexVersion, Library
+from recommender.precomputed import import_lists
+from recommender.readers.base import Source
 from survey.access import manages, require_manager, user_of
 from survey.console.base import console_view, posted, watch
-from survey.console.library_forms import ImportForm
+from survey.console.library_forms import ImportForm, ListsForm
 from survey.downloads import download
 from survey.results.charts import Bar
 
@@ -37,7 +39,14 @@ def library(request: HttpRequest, name: str) -> HttpResponse:
         return redirect("console:libraries")
     version = found.current
     initial = {"name": name, "language": version.index.summary.language}
-    form = ImportForm(posted(request), request.FILES or None, initial=initial)
+    lists = ListsForm(posted(request, "lists"), request.FILES if "lists" in request.POST else None)
+    if lists.is_valid():
+        require_manager(user, found)
+        upload = lists.cleaned_data["file"]
+        import_lists(lists.cleaned_data["name"], found, Source(upload.name, upload))
+        return redirect(f"{request.path}#lists")
+    sent = () if lists.is_bound else (posted(request), request.FILES or None)
+    form = ImportForm(*sent, initial=initial)
     form.fields["name"].disabled = True
     if response := _import(request, form):
         return response
@@ -55,6 +64,7 @@ def library(request: HttpRequest, name: str) -> HttpResponse:
         ],
         "manages": manages(user, found),
         "form": form,
+        "lists": lists,
     }
     return render(request, "console/library.html", context)
 

@@ -5,7 +5,7 @@ from django.conf.locale import LANG_INFO
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy
 
-from recommender.engine.algorithms import ALGORITHMS, TECHLENS_ALGORITHMS
+from recommender.engine.algorithms import TECHLENS_ALGORITHMS, all_algorithms
 from recommender.engine.index import LANGUAGES
 
 
@@ -43,16 +43,29 @@ class ImportForm(forms.Form):
     )
 
 
+class ListsForm(forms.Form):
+    prefix = "lists"
+
+    name = forms.SlugField(max_length=50, label=gettext_lazy("Name for these lists"))
+    file = forms.FileField(label=gettext_lazy("A table with the columns paper, rank, recommended"))
+
+
 class EvaluationForm(forms.Form):
     algorithms = forms.MultipleChoiceField(
-        choices=lambda: [(name, name) for name in ALGORITHMS],
+        choices=lambda: [
+            (name, name) for name, kind in all_algorithms().items() if kind.works_offline
+        ],
         initial=[kind.name for kind in TECHLENS_ALGORITHMS],
         widget=forms.CheckboxSelectMultiple,
         label=gettext_lazy("Algorithms"),
     )
     split = forms.ChoiceField(
         label=gettext_lazy("Split"),
-        choices=[("random", gettext_lazy("random folds")), ("time", gettext_lazy("split by time"))],
+        choices=[
+            ("random", gettext_lazy("random folds")),
+            ("time", gettext_lazy("split by time")),
+            ("proximity", gettext_lazy("the proximity test")),
+        ],
     )
     sample = forms.IntegerField(
         min_value=1,

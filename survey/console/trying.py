@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from recommender import lists
+from recommender.engine.query import Query
 from recommender.engine.recommendations import described
 from recommender.figures import percent
 from recommender.readers.cleaning import tidy
@@ -28,7 +29,12 @@ def side_by_side(request: HttpRequest, study: Study) -> HttpResponse:
         if answer is None:
             return refreshing(study_page(request, study, "lists", waiting=True, **context))
         context["lists"] = [
-            (arm, described(index, ranking, design.recommendations))
+            (
+                arm,
+                described(
+                    Query.about(index, found[:1]), arm.recommender, ranking, design.recommendations
+                ),
+            )
             for arm, ranking in zip(design.arms, answer, strict=True)
         ]
     return study_page(request, study, "lists", **context)

@@ -68,6 +68,8 @@ class Selection:
             yield from self.responses_of(keys[start : start + _ROWS_A_BATCH])
 
     def responses_of(self, keys: list[int]) -> list[Response]:
+        if not keys:
+            return []
         fields = ["pk", "code", Participant.status_in(self.study), "language", "arm", "paper"]
         fields += ["excluded_because", "source", "consent__version"]
         fields += map(as_text, ("started_at", "finished_at", "seconds", "answers"))

@@ -91,7 +91,8 @@ def settle(participant: Participant, patience: float = 0) -> Outcome:
     number = version.index.identify(participant.paper)
     try:
         rankings = lists.fetch(version, recommenders, number, patience, participant.step_began_at)
-    except UserError:
+    except UserError as error:
+        participant.refusals.get_or_create(paper=participant.paper, error=str(error))
         _move(participant, Step.CHOOSE, paper="")
         return Outcome.FAILED
     return _decide(participant, number, rankings) if rankings else Outcome.PENDING
@@ -109,7 +110,7 @@ def _decide(participant: Participant, number: int, rankings: Sequence[Ranking]) 
     if short := short_arms(study.design, rankings):
         _move(participant, Step.CHOOSE, paper="")
         labels = [arm.label for arm in short]
-        participant.refusals.get_or_create(paper=paper, defaults={"short_arms": labels})
+        participant.refusals.get_or_create(paper=paper, error="", defaults={"short_arms": labels})
         return Outcome.REFUSED
     study.lock()
     _move(participant, Step.RATE, paper=paper, query="")

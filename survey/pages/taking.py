@@ -23,7 +23,7 @@ Page = Callable[[Visit, Participant], HttpResponse]
 
 def show_papers(visit: Visit, participant: Participant, **context: Any) -> HttpResponse:
     """Find and choose. A paper that was refused is not offered again."""
-    refused = set(participant.refusals.values_list("paper", flat=True))
+    refused = set(participant.refusals.filter(error="").values_list("paper", flat=True))
     return visit.render(
         participant.step,
         participant.step,

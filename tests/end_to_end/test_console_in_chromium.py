@@ -23,7 +23,7 @@ def test_from_first_start_to_a_download(chromium, site, fiction_file):
 
     def press(name):
         with tab.expect_navigation():
-            tab.get_by_role("button", name=name).or_(
+            tab.get_by_role("button", name=re.compile(f"^{name}")).or_(
                 tab.get_by_role("link", name=name, exact=True)
             ).last.click()
 
@@ -93,6 +93,7 @@ def test_from_first_start_to_a_download(chromium, site, fiction_file):
     tab.locator("tbody a").first.click()
     see("participant", "Reason for excluding")
     press("Results")
+    assert "Traceback" not in site.log.read_text(), site.log.read_text()
     press("Show")
     see("results", "Subgroups: language")
     press("Export")

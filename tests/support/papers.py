@@ -2,10 +2,16 @@
 
 import json
 
+from recommender.engine.algorithms import OWN_ALGORITHMS
 from recommender.engine.build import build_index
 from recommender.merging.importing import merge_files
 from recommender.merging.linking import link
 from recommender.progress import silent
+
+# The other two need a model or a file of lists, and have tests of their own.
+ALGORITHMS = {
+    n: kind for n, kind in OWN_ALGORITHMS.items() if n not in ("embeddings", "precomputed")
+}
 
 
 def write_papers(path, papers):

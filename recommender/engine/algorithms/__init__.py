@@ -1,22 +1,26 @@
 """The algorithms by name."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from pydantic import ValidationError
 
-from recommender.engine.algorithms import collaborative, content_based, hybrid
+from recommender.engine.algorithms import baselines, collaborative, content_based, hybrid, plugins
 from recommender.engine.algorithms.base import MAX_DEPTH, Algorithm
+from recommender.engine.algorithms.learned import Learned
+from recommender.engine.algorithms.proximity import PROXIMITY_ALGORITHMS
 from recommender.messages import UserError
 from recommender.messages import gettext as _
 from recommender.validation import explain
 
 __all__ = [
-    "ALGORITHMS",
     "MAX_DEPTH",
+    "OWN_ALGORITHMS",
     "TECHLENS_ALGORITHMS",
     "Algorithm",
     "algorithm_class",
+    "all_algorithms",
     "make_algorithm",
 ]
 
@@ -32,16 +36,31 @@ TECHLENS_ALGORITHMS: tuple[type[Algorithm], ...] = (
     hybrid.CombinedThenCF,
     hybrid.Fusion,
 )
-ALGORITHMS = {kind.name: kind for kind in TECHLENS_ALGORITHMS}
+_BASELINES = (baselines.BM25, baselines.Embeddings, baselines.MostCited, baselines.Random)
+OWN_ALGORITHMS = {
+    kind.name: kind for kind in (*TECHLENS_ALGORITHMS, *PROXIMITY_ALGORITHMS, Learned, *_BASELINES)
+}
+
+
+@cache
+def _plugins() -> tuple[dict[str, type[Algorithm]], dict[str, str]]:
+    return plugins.installed(Algorithm)
+
+
+def all_algorithms() -> dict[str, type[Algorithm]]:
+    """Ours, and then those of installed plug-ins. A plug-in cannot replace one of ours."""
+    return OWN_ALGORITHMS | _plugins()[0] | OWN_ALGORITHMS
 
 
 def algorithm_class(name: str) -> type[Algorithm]:
-    if name not in ALGORITHMS:
-        raise UserError(
-            _("There is no algorithm “%(name)s”. Choose from: %(names)s.")
-            % {"name": name, "names": ", ".join(ALGORITHMS)}
-        )
-    return ALGORITHMS[name]
+    if kind := OWN_ALGORITHMS.get(name) or all_algorithms().get(name):
+        return kind
+    if why := _plugins()[1].get(name):
+        raise UserError(_("The plug-in “%(name)s” failed. %(why)s") % {"name": name, "why": why})
+    raise UserError(
+        _("There is no algorithm “%(name)s”. Choose from: %(names)s.")
+        % {"name": name, "names": ", ".join(all_algorithms())}
+    )
 
 
 def make_algorithm(name: str, parameters: Mapping[str, Any] | None = None) -> Algorithm:

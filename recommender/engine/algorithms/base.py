@@ -1,16 +1,23 @@
 """What every algorithm has in common."""
 
-from abc import abstractmethod
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, ClassVar
 
+import numpy as np
+from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field
 
-from recommender.engine.arrays import Floats
+from recommender.atomic_files import write_file
+from recommender.engine.algorithms.plugins import rank_apart
+from recommender.engine.arrays import Floats, Integers
 from recommender.engine.index import Index
 from recommender.engine.query import Query
-from recommender.engine.ranking import Ranking
-from recommender.messages import gettext_noop
+from recommender.engine.ranking import Ranking, top
+from recommender.engine.reasons import Evidence
+from recommender.messages import UserError, gettext_noop
+from recommender.messages import gettext as _
+from recommender.progress import Progress, silent
 
 MAX_DEPTH = 500
 
@@ -21,7 +28,9 @@ class Algorithm(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     name: ClassVar[str]
-    summary: ClassVar[str]
+    summary: ClassVar[str] = gettext_noop("An algorithm from another package.")
+    evidence: ClassVar[tuple[Evidence, ...]] = ()  # what its reasons are drawn from
+    works_offline: ClassVar[bool] = True
     hybrid: ClassVar[bool] = False
     remedy: ClassVar[str] = gettext_noop("Import more papers, with their abstracts.")
 
@@ -33,9 +42,49 @@ class Algorithm(BaseModel):
         description=gettext_noop("Leave out papers from a later year than the chosen one."),
     )
 
-    @abstractmethod
     def score(self, query: Query) -> Floats:
         """A score for each paper, or for each work. Zero means never to recommend it."""
+        raise NotImplementedError
+
+    def rank(self, query: Query) -> Ranking:
+        """The best of the works that may be recommended."""
+        scores = self.score(query).astype(np.float32, copy=False)
+        if self.is_plugin and not np.isfinite(scores).all():
+            raise ValueError("score() returned NaN or infinity")
+        eligible = query.eligible(year_filter=self.year_filter)
+        if len(scores) not in (query.index.summary.papers, len(eligible)):
+            raise ValueError("score() must return one number for each paper, or for each work")
+        return top(scores * eligible[: len(scores)], self.depth)
+
+    @property
+    def is_plugin(self) -> bool:
+        return not type(self).__module__.startswith("recommender.")
+
+    @property
+    def kept_as(self) -> str:
+        """The name of a file that it computes once and keeps with the index, if any."""
+        return ""
+
+    def make(self, index: Index, progress: Progress) -> bytes:
+        """The content of that file."""
+        raise NotImplementedError
+
+    def prepare(self, index: Index, progress: Progress = silent) -> Path:
+        path = index.folder / self.kept_as
+        if not path.exists():
+            self.check(index)
+            with FileLock(index.folder / f".{self.kept_as}.lock"):
+                if not path.exists():
+                    write_file(path, [self.make(index, progress)])
+        return path
+
+    def is_possible(self, index: Index) -> bool:
+        return True
+
+    def check(self, index: Index) -> None:
+        if not self.is_possible(index):
+            problem = _("%(name)s cannot run on this library.") % {"name": self.name}
+            raise UserError(f"{problem} {_(self.remedy)}")
 
     def reach(self, index: Index) -> float:
         """The share of the library's papers that have what this algorithm works from."""
@@ -50,10 +99,20 @@ class Algorithm(BaseModel):
         """The list, computed once for a query however many hybrids ask for it."""
         ranking = query.lists.get(self)
         if ranking is None:
-            scores = self.score(query)
-            ranking = query.best(scores, self.depth, year_filter=self.year_filter)
-            query.lists[self] = ranking
+            self.check(query.index)
+            ranking = query.lists[self] = (
+                rank_apart(self, query) if self.is_plugin else self.rank(query)
+            )
         return ranking
+
+    def top_lists(self, index: Index, works: Integers, count: int) -> tuple[Integers, Floats]:
+        """A row of works and a row of scores for each of `works`, padded with zero scores."""
+        best, scores = np.zeros((len(works), count), np.int32), np.zeros((len(works), count))
+        for row, work in enumerate(works):
+            found = self.recommend(Query.about(index, [work]))
+            size = min(count, len(found))
+            best[row, :size], scores[row, :size] = found.works[:size], found.scores[:size]
+        return best, scores
 
     @lru_cache(maxsize=1024)  # noqa: B019 - algorithms are small immutable values
     def module(self, kind: type["Algorithm"], **changes: Any) -> "Algorithm":

@@ -1,6 +1,6 @@
 """The TechLens+ algorithms that read citations alone."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -8,10 +8,12 @@ from recommender.engine.algorithms.base import Algorithm
 from recommender.engine.arrays import Floats, Integers
 from recommender.engine.index import Index
 from recommender.engine.query import Query, distinct
+from recommender.engine.reasons import Evidence
 from recommender.messages import gettext_noop
 
 
 class UsesCitations(Algorithm):
+    evidence: ClassVar[tuple[Evidence, ...]] = (Evidence.REFERENCES,)
     remedy = gettext_noop(
         "Import more papers with their references, or set the parameter citations to “all”."
     )

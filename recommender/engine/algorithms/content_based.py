@@ -1,21 +1,28 @@
 """The TechLens+ algorithms that read titles and abstracts alone."""
 
+from typing import ClassVar
+
 import numpy as np
 from pydantic import Field
 
 from recommender.engine.algorithms.base import Algorithm
 from recommender.engine.arrays import Floats
 from recommender.engine.query import Query
+from recommender.engine.reasons import Evidence
 from recommender.messages import gettext_noop
 
 
-class SeparatesTexts(Algorithm):
+class UsesText(Algorithm):
+    evidence: ClassVar[tuple[Evidence, ...]] = (Evidence.TEXT,)
+
+
+class SeparatesTexts(UsesText):
     similar: int = Field(
         80, ge=1, le=500, description=gettext_noop("How many similar papers each text brings.")
     )
 
 
-class PureCBF(Algorithm):
+class PureCBF(UsesText):
     name = "pure-cbf"
     summary = gettext_noop("Papers whose text is like the chosen paper's.")
 
@@ -32,7 +39,7 @@ class CBFSeparated(SeparatesTexts):
         return query.index.content.separated(query.profile, weights, self.similar)
 
 
-class CBFCombined(Algorithm):
+class CBFCombined(UsesText):
     name = "cbf-combined"
     summary = gettext_noop("Papers whose text is like the chosen paper and its references as one.")
 

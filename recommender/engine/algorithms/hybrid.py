@@ -8,12 +8,16 @@ from recommender.engine.algorithms.collaborative import PureCF, UsesCitations
 from recommender.engine.algorithms.content_based import CBFCombined, CBFSeparated, SeparatesTexts
 from recommender.engine.arrays import Floats, Integers
 from recommender.engine.query import Query, distinct
+from recommender.engine.reasons import Evidence
 from recommender.messages import gettext_noop
 
 
-class Chain(UsesCitations):
+class Hybrid(UsesCitations):
     hybrid = True
+    evidence = (Evidence.REFERENCES, Evidence.TEXT)
 
+
+class Chain(Hybrid):
     handover: int = Field(
         20,
         ge=1,
@@ -63,12 +67,11 @@ class CombinedThenCF(Chain):
         return self.votes(query, distinct(query.known, self.handed_over(CBFCombined, query)))
 
 
-class Fusion(UsesCitations, SeparatesTexts):
+class Fusion(Hybrid, SeparatesTexts):
     name = "fusion"
     summary = gettext_noop(
         "What pure-cf and cbf-separated agree on, then the rest of each in turn."
     )
-    hybrid = True
 
     def score(self, query: Query) -> Floats:
         """Fusion gives an order and no scores of its own, so a work scores 1 / its place."""

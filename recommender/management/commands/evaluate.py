@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
@@ -13,6 +13,7 @@ from recommender.messages import UserError
 from recommender.models import Library
 from recommender.offline import charts, sheets
 from recommender.offline.experiment import Experiment
+from recommender.offline.trials import Split
 from recommender.reports import evaluation_report
 
 
@@ -29,7 +30,11 @@ class Command(ProductCommand):
             metavar="NAME=A,B",
             help="values of a parameter to compare",
         )
-        add("--split", choices=("random", "time"), default="random", help="default: random")
+        add(
+            "--split",
+            choices=get_args(Split),
+            help="default: random, or proximity for those measures alone",
+        )
         add("--sample", type=positive, metavar="N", help="run only this many trials")
         add("--seed", type=natural, default=0)
         add("--trials", type=Path, metavar="CSV", help="use these: fold, paper, hidden")
@@ -59,7 +64,7 @@ class Command(ProductCommand):
         if options["report"]:
             write_file(options["report"], [evaluation_report(evaluation, self.scores)])
         for path, extension in figures.items():
-            write_file(path, [charts.as_bytes(charts.hits_figure(self.scores), extension)])
+            write_file(path, [charts.as_bytes(charts.figure_of(self.scores), extension)])
         return {"library": library, "version": version.number} | msgspec.to_builtins(self.scores)
 
     def describe(self, result: dict[str, Any]) -> str:

@@ -26,25 +26,37 @@ class Command(ProductCommand):
             help="as TechLens+ did, drop papers with fewer than three references, "
             "and references to works without text",
         )
+        parser.add_argument(
+            "--grobid", metavar="URL", help="a server for PDFs; default: GROBID_URL"
+        )
 
     def run(self, paths: list[Path], library: str, language: str, **options: Any) -> ImportReport:
         return import_papers(
-            library, paths, language=language, prune=options["prune"], progress=self.progress
+            library,
+            paths,
+            language=language,
+            prune=options["prune"],
+            grobid=options["grobid"],
+            progress=self.progress,
         )
 
     def describe(self, result: ImportReport) -> str:
-        state = "is now at" if result.changed else "is unchanged, at"
-        return "\n".join(
-            [
-                *_listed("Skipped", result.skipped),
-                *_listed("Note on", result.notes),
-                *_pruning(result.pruned),
-                f"Read {result.records:,} records and skipped {len(result.skipped):,}.",
-                f"The library “{result.library}” {state} version {result.version}: "
-                f"{result.papers:,} papers, {result.with_abstract:,} with an abstract; "
-                f"{result.references:,} references, {result.resolved:,} of them to its own papers.",
-            ]
-        )
+        return describe_import(result)
+
+
+def describe_import(result: ImportReport) -> str:
+    state = "is now at" if result.changed else "is unchanged, at"
+    return "\n".join(
+        [
+            *_listed("Skipped", result.skipped),
+            *_listed("Note on", result.notes),
+            *_pruning(result.pruned),
+            f"Read {result.records:,} records and skipped {len(result.skipped):,}.",
+            f"The library “{result.library}” {state} version {result.version}: "
+            f"{result.papers:,} papers, {result.with_abstract:,} with an abstract; "
+            f"{result.references:,} references, {result.resolved:,} of them to its own papers.",
+        ]
+    )
 
 
 def _listed(label: str, remarks: list[Remark]) -> list[str]:

@@ -20,7 +20,7 @@ class Command(ProductCommand):
             "--queue",
             action="append",
             choices=Job.Queue.values,
-            help="participants' lists, or bulk work such as imports; default: both",
+            help="participants' lists, plug-ins' lists, or bulk work; default: all",
         )
 
     def run(self, queue: list[str] | None, **options: Any) -> None:

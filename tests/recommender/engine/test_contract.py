@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recommender.engine.algorithms import ALGORITHMS, make_algorithm
+from recommender.engine.algorithms import make_algorithm
 from recommender.engine.index import Index
 from recommender.engine.query import Query
+from tests.support.papers import ALGORITHMS
 
 profiles = st.lists(st.integers(0, 699), min_size=1, max_size=3)
 

@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from recommender.engine.algorithms import ALGORITHMS
 from recommender.messages import UserError
 from recommender.offline.experiment import Experiment
 from recommender.offline.scores import score
 from recommender.offline.trials import Trials
-from tests.support.papers import index_of
+from tests.support.papers import ALGORITHMS, index_of
 
 
 def scored(experiment, index):

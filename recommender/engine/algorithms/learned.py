@@ -1,0 +1,100 @@
+"""Candidates from every engine, ranked by a model that the library's own citations trained."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+from scipy.special import softmax
+
+from recommender.engine.algorithms.base import Algorithm
+from recommender.engine.arrays import Floats
+from recommender.engine.index import Index
+from recommender.engine.learning.signals import candidates_and_signals
+from recommender.engine.learning.training import FEWEST_REFERENCES, train
+from recommender.engine.query import Query
+from recommender.engine.reasons import Evidence
+from recommender.engine.sight import Sight
+from recommender.messages import UserError, gettext_noop
+from recommender.messages import gettext as _
+from recommender.progress import Progress
+
+_FEWEST_PAPERS = 100
+
+
+class Learned(Algorithm):
+    name = "learned"
+    summary = gettext_noop(
+        "Citations, text and authors, weighed by a model trained on this library."
+    )
+    remedy = gettext_noop(
+        "It is too small to train on: that takes 100 papers that each cite two of its papers."
+    )
+    hybrid = True
+    evidence = (Evidence.REFERENCES, Evidence.TOGETHER, Evidence.TEXT, Evidence.AUTHORS)
+
+    examples: int = Field(
+        6000,
+        ge=100,
+        le=100_000,
+        description=gettext_noop("How many hidden references it trains on."),
+    )
+    trees: int = Field(
+        300, ge=1, le=5000, description=gettext_noop("How many trees the model has.")
+    )
+    seed: int = Field(
+        0, ge=0, le=2**31 - 1, description=gettext_noop("The seed of its random choices.")
+    )
+
+    def is_possible(self, index: Index) -> bool:
+        return _trainable_papers(index) >= _FEWEST_PAPERS
+
+    def reach(self, index: Index) -> float:
+        return float(self.is_possible(index))
+
+    @property
+    def kept_as(self) -> str:
+        return f"learned-{self.examples}-{self.trees}-{self.seed}.txt"
+
+    def make(self, index: Index, progress: Progress) -> bytes:
+        model = train(Sight(index), self.examples, self.trees, self.seed, progress)
+        if model is None:
+            raise UserError(_(self.remedy))
+        return model.model_to_string().encode()
+
+    def score(self, query: Query) -> Floats:
+        """The model's chance that each candidate is the missing reference."""
+        scores = np.zeros(query.index.summary.papers, np.float32)
+        found, signals = candidates_and_signals(query, year_filter=self.year_filter)
+        if len(found):
+            model = self._model(query.sight)
+            # Only the earliest years of a split by time have no model. They get the signals' sum.
+            merit = (
+                model.predict(signals, num_threads=1)
+                if model
+                else np.nan_to_num(signals)[:, :24].sum(axis=1)
+            )
+            scores[found] = np.maximum(softmax(merit), 1e-30)
+        return scores
+
+    def _model(self, sight: Sight) -> Any:
+        if sight.unseen is None:
+            return _loaded(self.prepare(sight.index))
+        if self.kept_as not in sight.fitted:
+            sight.fitted[self.kept_as] = train(
+                sight, self.examples, self.trees, self.seed, sight.progress
+            )
+        return sight.fitted[self.kept_as]
+
+
+@lru_cache(maxsize=8)
+def _trainable_papers(index: Index) -> int:
+    return int((index.graphs["papers"].references.sizes() >= FEWEST_REFERENCES).sum())
+
+
+@lru_cache(maxsize=8)
+def _loaded(path: Path) -> Any:
+    import lightgbm
+
+    return lightgbm.Booster(model_str=path.read_text())

@@ -1,0 +1,114 @@
+"""Citation proximity analysis: works that are cited together, and close together, are related."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from recommender.engine.algorithms.base import Algorithm
+from recommender.engine.arrays import Flags, Floats, Integers
+from recommender.engine.cocitation import Measure, Scoring, best_cocited
+from recommender.engine.graph import Graph
+from recommender.engine.index import Index
+from recommender.engine.query import Query
+from recommender.engine.ranking import Ranking
+from recommender.engine.reasons import Evidence
+from recommender.messages import gettext_noop
+
+
+class CoCitation(Algorithm):
+    name = "co-citation"
+    summary = gettext_noop("Works that are most often cited together with the chosen one.")
+    remedy = gettext_noop("Import more papers that cite these works, with their references.")
+    evidence = (Evidence.TOGETHER,)
+    measure: ClassVar[Measure] = Measure.COUNT
+
+    def reach(self, index: Index) -> float:
+        return float((index.graphs["all"].references.sizes() > 1).mean())
+
+    def rank(self, query: Query) -> Ranking:
+        eligible = query.eligible(year_filter=self.year_filter)
+        works, scores = self._best(
+            query.index, query.graphs["all"], query.active[None], eligible, self.depth
+        )
+        return Ranking(works[scores > 0], scores[scores > 0])
+
+    def top_lists(self, index: Index, works: Integers, count: int) -> tuple[Integers, Floats]:
+        if self.year_filter:
+            return super().top_lists(index, works, count)
+        self.check(index)
+        return self._best(index, index.graphs["all"], works[:, None], index.catalogue.titled, count)
+
+    def scoring(self) -> Scoring:
+        return Scoring(int(self.measure))
+
+    def _best(
+        self, index: Index, graph: Graph, profiles: Integers, eligible: Flags, count: int
+    ) -> tuple[Integers, Floats]:
+        return best_cocited(
+            graph, index.mentions, profiles, eligible, self.scoring(), min(count, self.depth)
+        )
+
+
+class UsesPositions(CoCitation):
+    remedy = gettext_noop(
+        "It needs to know where papers mention their references. "
+        "Import full texts: PDF, TEI, JATS or S2ORC."
+    )
+
+    def reach(self, index: Index) -> float:
+        return index.summary.with_positions / index.summary.papers
+
+    def is_possible(self, index: Index) -> bool:
+        return self.reach(index) > 0
+
+
+class MinProx(UsesPositions):
+    name = "min-prox"
+    summary = gettext_noop("Co-citations, over the logarithm of the shortest distance.")
+    measure = Measure.MIN
+
+
+class SumProx(UsesPositions):
+    name = "sum-prox"
+    summary = gettext_noop("Co-citations, over the sum of the logarithms of all distances.")
+    measure = Measure.SUM
+
+
+class MeanProx(UsesPositions):
+    name = "mean-prox"
+    summary = gettext_noop("Co-citations, over the logarithm of the mean distance.")
+    measure = Measure.MEAN
+
+
+class ProximityIndex(UsesPositions):
+    name = "cpi"
+    summary = gettext_noop("Gipp and Beel’s index: by shared sentence, paragraph and section.")
+    measure = Measure.CPI
+
+    def reach(self, index: Index) -> float:
+        return index.summary.with_layout / index.summary.papers
+
+
+class AdditiveProx(UsesPositions):
+    name = "additive-prox"
+    summary = gettext_noop("Each citing paper adds a weight that falls with distance and length.")
+    measure = Measure.ADDITIVE
+
+    half_distance: float = Field(
+        400,
+        gt=0,
+        le=1e6,
+        description=gettext_noop("The distance, in characters, at which the weight has halved."),
+    )
+    length_exponent: float = Field(
+        0.25,
+        ge=0,
+        le=2,
+        description=gettext_noop("How much less a long text counts: 0 for no less."),
+    )
+
+    def scoring(self) -> Scoring:
+        return Scoring(int(self.measure), float(self.half_distance), float(self.length_exponent))
+
+
+PROXIMITY_ALGORITHMS = (CoCitation, MinProx, SumProx, MeanProx, ProximityIndex, AdditiveProx)

@@ -1,0 +1,92 @@
+"""Why a work was recommended: the evidence that its algorithm works from, in words."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+import numpy as np
+
+from recommender.engine.query import Query
+from recommender.messages import gettext as _
+from recommender.messages import ngettext
+
+_SIMILAR = 0.15  # the cosine from which two abstracts share their subject
+
+
+class Evidence(Enum):
+    REFERENCES = auto()
+    TOGETHER = auto()
+    TEXT = auto()
+    AUTHORS = auto()
+    CITATIONS = auto()
+
+
+def reasons(query: Query, works: Sequence[int], kinds: Sequence[Evidence]) -> list[list[str]]:
+    columns = [_WORDS[kind](query, works) for kind in kinds]
+    return [[column[row] for column in columns if column[row]] for row in range(len(works))]
+
+
+def _with_references(query: Query, works: Sequence[int]) -> list[str]:
+    graph = query.graphs["all"]
+    others = (np.setdiff1d(graph.citers[work], query.active) for work in works)
+    counts = (int(np.isin(query.known, graph.cited_by(citers)).sum()) for citers in others)
+    return [
+        _("cited together with %(count)d of this paper’s references") % {"count": n} if n else ""
+        for n in counts
+    ]
+
+
+def _together(query: Query, works: Sequence[int]) -> list[str]:
+    citers = query.graphs["all"].citers
+    own = np.concatenate([citers[work] for work in query.active])
+    counts = (int(np.isin(citers[work], own).sum()) for work in works)
+    return [
+        ngettext(
+            "cited beside this paper %(count)d time", "cited beside this paper %(count)d times", n
+        )
+        % {"count": n}
+        if n
+        else ""
+        for n in counts
+    ]
+
+
+def _text(query: Query, works: Sequence[int]) -> list[str]:
+    content, found = query.index.content, []
+    for work in works:
+        similarity = np.zeros(len(query.index.catalogue), np.float32)
+        similarity[: query.index.summary.papers] = content.combined(np.array([work]))
+        if similarity[query.active].max() >= _SIMILAR:
+            found.append(_("similar abstract"))
+        else:
+            is_close = similarity[query.known].max(initial=0) >= _SIMILAR
+            found.append(
+                _("abstract similar to one of this paper’s references") if is_close else ""
+            )
+    return found
+
+
+def _authors(query: Query, works: Sequence[int]) -> list[str]:
+    authors = query.index.authors
+    own = authors.cited_by(query.active)
+    return [
+        _("shares an author") if np.isin(authors.cited_by(np.array([w])), own).any() else ""
+        for w in works
+    ]
+
+
+def _citations(query: Query, works: Sequence[int]) -> list[str]:
+    counts = (len(query.graphs["all"].citers[work]) for work in works)
+    return [
+        ngettext("cited %(count)d time in this library", "cited %(count)d times in this library", n)
+        % {"count": n}
+        for n in counts
+    ]
+
+
+_WORDS = {
+    Evidence.REFERENCES: _with_references,
+    Evidence.TOGETHER: _together,
+    Evidence.TEXT: _text,
+    Evidence.AUTHORS: _authors,
+    Evidence.CITATIONS: _citations,
+}

@@ -1,0 +1,56 @@
+"""A work from Crossref's API, or in the CSL JSON that it resembles."""
+
+from typing import Any
+
+from recommender.readers.cleaning import make_paper, make_reference, tidy, without_markup
+from recommender.readers.printed import entry
+from recommender.records import Paper, Reference
+
+
+def recognises(record: dict[str, Any]) -> bool:
+    return isinstance(record.get("issued"), dict) or isinstance(record.get("title"), list)
+
+
+def read(work: dict[str, Any]) -> Paper:
+    return make_paper(
+        doi=work.get("DOI"),
+        title=without_markup(
+            ": ".join(filter(None, (_one(work, "title"), _one(work, "subtitle"))))
+        ),
+        abstract=without_markup(work.get("abstract")),
+        year=work.get("issued") or work.get("published"),
+        authors=[
+            author.get("name") or f"{author.get('given', '')} {author.get('family', '')}"
+            for author in work.get("author") or ()
+        ],
+        venue=without_markup(_one(work, "container-title")),
+        url=work.get("URL"),
+        volume=work.get("volume"),
+        page=work.get("page"),
+        references=map(_reference, work.get("reference") or ()),
+    )
+
+
+def _one(work: dict[str, Any], field: str) -> str:
+    value = work.get(field) or ""
+    return value[0] if isinstance(value, list) else value
+
+
+def _reference(cited: dict[str, Any]) -> Reference:
+    printed = without_markup(cited.get("unstructured"))
+    title = without_markup(cited.get("article-title") or cited.get("volume-title"))
+    if printed and not title and "DOI" not in cited:
+        return entry(printed)
+    parts = (
+        cited.get(name) for name in ("author", "year", "journal-title", "volume", "first-page")
+    )
+    return make_reference(
+        doi=cited.get("DOI"),
+        title=title,
+        year=cited.get("year"),
+        authors=[cited.get("author")],
+        venue=cited.get("journal-title"),
+        volume=tidy(cited.get("volume")),
+        page=tidy(cited.get("first-page")),
+        text="" if title or "DOI" in cited else ", ".join(filter(None, map(tidy, parts))),
+    )

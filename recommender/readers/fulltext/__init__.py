@@ -1,0 +1,1 @@
+"""Full texts: each reference, and where in the text it is mentioned."""

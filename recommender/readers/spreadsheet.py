@@ -1,0 +1,110 @@
+"""CSV, TSV and XLSX: Scopus, Lens, OpenAlex, Web of Science, and any with such column names."""
+
+import re
+from collections.abc import Iterator
+
+from recommender.messages import UserError
+from recommender.messages import gettext as _
+from recommender.readers.base import Entry, RefusedError, Source, attempt
+from recommender.readers.cleaning import make_paper, pubmed_id
+from recommender.readers.openalex import short_id
+from recommender.readers.printed import reference_list
+from recommender.readers.tables import Table, find_table
+from recommender.records import Paper
+
+# For each field, groups of headings from the most fitting to the least. Two columns from one
+# group are ambiguous. The two-letter ones are Web of Science's tags.
+_HEADINGS = {
+    "title": ("title papertitle articletitle documenttitle titulo ti", "displayname"),
+    "abstract": ("abstract resumo ab abstractnote", "summary"),
+    "doi": ("doi paperdoi articledoi di", "doilink"),
+    "id": ("eid lensid ut utuniquewosid", "id paperid", "key"),
+    "year": ("year publicationyear pubyear ano py", "date publicationdate datepublished ea"),
+    "authors": (
+        "authorfullnames af authornames authorshipsauthordisplayname",
+        "authors author autores autor au",
+    ),
+    "venue": (
+        "sourcetitle venue so primarylocationsourcedisplayname publicationtitle",
+        "journal journalbook periodico revista",
+        "conference",
+    ),
+    "url": ("url externalurl", "link"),
+    "references": ("references referencias citedreferences referencedworks cr",),
+    "volume": ("volume vl",),
+    "page": ("pagestart startpage firstpage bp", "pages"),
+    "pmid": ("pmid pubmedid idspmid pm",),
+}
+# Scopus adds ids and a placeholder, and Lens writes a missing given name as "null".
+_NOT_A_NAME = re.compile(r" \(\d+\)|\[No author name available\]|\bnull ")
+
+
+def read(source: Source) -> Iterator[Entry]:
+    table = find_table(source, _is_header)
+    if table is None:
+        raise RefusedError(
+            _(
+                "%(name)s is not a bibliography in a format that TechLens reads. A table needs a "
+                "title column and one more, such as authors, year, abstract or DOI."
+            )
+            % {"name": source.name}
+        )
+    places = _places(table)
+    for where, cells in table.rows():
+        if isinstance(cells, UserError):
+            yield where, cells
+        else:
+            yield where, attempt(paper, {field: cells[place] for field, place in places.items()})
+
+
+def paper(fields: dict[str, str]) -> Paper:
+    pmid, key = pubmed_id(fields.pop("pmid", "")), short_id(fields.pop("id", "").strip())
+    cited = reference_list(fields.pop("references", ""))
+    return make_paper(
+        id=key,
+        aliases=[pmid],
+        authors=_authors(fields.pop("authors", "")),
+        references=[short_id(work) if isinstance(work, str) else work for work in cited],
+        **fields,  # type: ignore[arg-type]
+    )
+
+
+def _fits(column: str) -> set[str]:
+    return {field for field, groups in _HEADINGS.items() if column in " ".join(groups).split()}
+
+
+def _is_header(columns: list[str]) -> bool:
+    fields = {field for column in columns for field in _fits(column)}
+    return "title" in fields and len(fields) > 1
+
+
+def _places(table: Table) -> dict[str, int]:
+    # Among Web of Science's tags, ID is the keywords.
+    columns = ["" if c == "id" and "ti" in table.columns else c for c in table.columns]
+    places = {}
+    for field, groups in _HEADINGS.items():
+        fitting = ([n for n, column in enumerate(columns) if column in g.split()] for g in groups)
+        found = next(filter(None, fitting), [])
+        if len(found) > 1:
+            details = {"name": table.source.name, "first": table.headings[found[0]]}
+            raise RefusedError(
+                _("In %(name)s, “%(first)s” and “%(second)s” could be the same column. Rename one.")
+                % (details | {"second": table.headings[found[1]]})
+            )
+        places |= dict.fromkeys([field] if found else [], *found)
+    return places
+
+
+def _authors(cell: str) -> list[str]:
+    cell = _NOT_A_NAME.sub("", cell)
+    if re.search(r"[;|\n]", cell):
+        return re.split(r"[;|\n]", cell)
+    names = []
+    for group in re.split(r",? (?:and|&) ", cell):
+        # "Souza, Ana" is one person; "Souza A., Lee B." and "Ana Souza, Bo Lee" are two.
+        parts = group.split(", ")
+        if all(" " in part for part in parts):
+            names += parts
+        else:
+            names += [", ".join(parts[n : n + 2]) for n in range(0, len(parts), 2)]
+    return names

@@ -1,0 +1,106 @@
+"""Works from OpenAlex. Every answer is kept in a folder, so an interrupted run resumes."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import httpx
+import msgspec
+
+from recommender.atomic_files import write_file
+from recommender.messages import UserError
+from recommender.messages import gettext as _
+from recommender.readers.openalex import FIELDS, short_id
+from recommender.services.retrying import patiently
+
+URL = "https://api.openalex.org"
+_AT_MOST = 100  # works on a page, and values in one filter
+_PASSING = frozenset({403, 429, 500, 502, 503, 504})  # it answers 403 too when over the rate
+
+Work = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class OpenAlex:
+    folder: Path
+    key: str = ""
+    url: str = URL
+    pause: float = 1
+
+    def works(self, limit: int, **query: str) -> Iterator[Work]:
+        cursor, seen = "*", 0
+        while cursor and seen < limit:
+            page = self._get("works", select=FIELDS, per_page=str(_AT_MOST), cursor=cursor, **query)
+            yield from page["results"][: limit - seen]
+            seen += len(page["results"])
+            cursor = page["results"] and page["meta"].get("next_cursor")
+
+    def works_with(self, field: str, values: Sequence[str]) -> Iterator[Work]:
+        """By `doi` or by `openalex` id. Those that it does not know are simply absent."""
+        plain = [value for value in values if not re.search(r"[,|+]", value)]
+        for start in range(0, len(plain), _AT_MOST):
+            wanted = f"{field}:{'|'.join(plain[start : start + _AT_MOST])}"
+            yield from self._get("works", select=FIELDS, per_page=str(_AT_MOST), filter=wanted)[
+                "results"
+            ]
+        for value in sorted(set(values) - set(plain)):  # These characters would split a filter.
+            yield from filter(None, [self._get(f"works/{field}:{quote(value)}", select=FIELDS)])
+
+    def titled(self, title: str) -> list[Work]:
+        words = " ".join(re.findall(r"\w+", title.lower()))
+        return self._get("works", select=FIELDS, per_page="5", search=words)["results"]
+
+    def identify(self, entity: str, name: str) -> tuple[str, str]:
+        """The id and name of a topic or source. Filters take only ids."""
+        if re.fullmatch(r"[TS]\d+", short_id(name)):
+            return short_id(name), name
+        query = (
+            {"filter": f"issn:{name}"}
+            if re.fullmatch(r"\d{4}-\d{3}[\dXx]", name)
+            else {"search": name}
+        )
+        found = self._get(entity, select="id,display_name", **query)["results"]
+        exact = [item for item in found if item["display_name"].casefold() == name.casefold()]
+        if len(exact or found) != 1:
+            choices = "; ".join(f"{short_id(i['id'])} ({i['display_name']})" for i in found[:8])
+            raise UserError(
+                _("“%(name)s” does not name exactly one in OpenAlex. Give an id: %(choices)s")
+                % {"name": name, "choices": choices or "–"}
+            )
+        return short_id((exact or found)[0]["id"]), (exact or found)[0]["display_name"]
+
+    def _get(self, path: str, **query: str) -> Any:
+        kept = (
+            self.folder / f"{hashlib.sha256(msgspec.json.encode([path, query])).hexdigest()}.json"
+        )
+        if not kept.exists():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            write_file(
+                kept, [self._fetch(path, query | ({"api_key": self.key} if self.key else {}))]
+            )
+        return msgspec.json.decode(kept.read_bytes())
+
+    def _fetch(self, path: str, query: dict[str, str]) -> bytes:
+        try:
+            answer = patiently(lambda: self._client.get(path, params=query), _PASSING, self.pause)
+            if answer.status_code == 404 and path.startswith("works/"):
+                return b"null"
+            if answer.is_success:
+                return msgspec.json.encode(answer.json())
+            why = f"{answer.status_code} {answer.text[:300]}"
+        except (httpx.HTTPError, ValueError) as error:
+            why = type(error).__name__  # Not its text, which can hold the address with the key.
+        advice = _("Run the same command again to go on from here.")
+        if not self.key:
+            advice += " " + _("It needs a free key for real work: set OPENALEX_API_KEY.")
+        why = why.replace(self.key, "…") if self.key else why
+        raise UserError(_("OpenAlex did not answer (%(why)s).") % {"why": why} + f" {advice}")
+
+    @cached_property
+    def _client(self) -> httpx.Client:
+        return httpx.Client(base_url=self.url, timeout=60, follow_redirects=True)
