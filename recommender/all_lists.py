@@ -64,7 +64,7 @@ def write_shard(
     ids = _ids(index)
     with TemporaryFile() as file:
         for first in tracked(
-            range(*works, _WORKS_A_BATCH), _("Computing lists"), progress, every=1
+            range(works[0], works[1], _WORKS_A_BATCH), _("Computing lists"), progress, every=1
         ):
             batch = np.arange(first, min(first + _WORKS_A_BATCH, works[1]))
             best, scores = algorithm.top_lists(index, batch, count)

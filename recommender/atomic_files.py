@@ -9,9 +9,10 @@ from typing import IO
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
+def replacing(path: Path, *, private: bool = False) -> Iterator[IO[bytes]]:
     aside = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
+        aside.touch(0o600 if private else 0o666)
         with aside.open("w+b") as file:
             yield file
             file.flush()

@@ -1,6 +1,8 @@
 """Index folders by digest: kept in Django's file storage, and read from a local copy."""
 
 import os
+import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,6 +33,13 @@ def folder_aside() -> Iterator[Path]:
         folder = Path(parent) / "index"
         folder.mkdir()
         yield folder
+
+
+def clear_leftovers() -> None:
+    """Of processes that were killed while they built an index."""
+    for folder in settings.DATA_DIR.glob("scratch/*"):
+        if folder.stat().st_mtime < time.time() - 2 * 24 * 3600:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def publish(folder: Path, digest: str) -> None:

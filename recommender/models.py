@@ -177,3 +177,13 @@ class ListRow(models.Model):
 
     def __str__(self) -> str:
         return self.paper
+
+
+class Heartbeat(models.Model):
+    """When a worker was last seen serving a queue."""
+
+    queue = models.CharField(primary_key=True, max_length=10, choices=Job.Queue)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.queue

@@ -22,7 +22,9 @@ _SENTENCES = {
     "too_long": gettext_noop("Too many: at most %(max_length)s allowed."),
     "string_too_short": gettext_noop("This is required."),
     "string_too_long": gettext_noop("This may have at most %(max_length)s characters."),
-    "string_pattern_mismatch": gettext_noop("This must fit the pattern %(pattern)s."),
+    "string_pattern_mismatch": gettext_noop(
+        "Use only plain letters and digits, in a short word such as my_code (%(pattern)s)."
+    ),
 }
 _WRONG_TYPES = {
     "int": gettext_noop("This must be a whole number."),

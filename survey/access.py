@@ -24,7 +24,7 @@ def studies_of(user: User) -> QuerySet[Study]:
     return (
         studies
         if user.is_superuser
-        else studies.filter(Q(owner=user) | Q(pk__in=user.studies.all()))
+        else studies.filter(Q(owner=user) | Q(pk__in=Study.objects.filter(members=user)))
     )
 
 

@@ -107,6 +107,7 @@ class LogEntry(models.Model):
         EXPORTED = "exported", gettext_lazy("Exported answers")
         EXCLUDED = "excluded", gettext_lazy("Excluded a participant")
         INCLUDED = "included", gettext_lazy("Took back an exclusion")
+        INVITED = "invited", gettext_lazy("Made invitation links")
         SHARED = "shared", gettext_lazy("Changed who has access")
 
     study = models.ForeignKey(Study, models.SET_NULL, null=True, related_name="log")
@@ -235,6 +236,16 @@ class Browser(models.Model):
 
     def __str__(self) -> str:
         return f"Browser {self.pk}"
+
+
+class Invitation(models.Model):
+    """A link that has not been used. Using it deletes it."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="invitations")
+    digest = models.CharField(primary_key=True, max_length=64)
+
+    def __str__(self) -> str:
+        return f"Invitation to study {self.study_id}"
 
 
 class ProlificVisit(models.Model):

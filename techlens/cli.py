@@ -8,6 +8,7 @@ from pathlib import Path
 from recommender.messages import UserError
 
 _ROOT = Path(__file__).resolve().parent.parent
+_WITHOUT_TABLES = {"agreement", "generate_library", "restore"}
 
 
 def main() -> None:
@@ -36,7 +37,7 @@ def _run(name: str) -> None:
 
     django.setup()
     try:
-        if name in _commands() and not {"--help", "-h"} & set(sys.argv):
+        if name in _commands().keys() - _WITHOUT_TABLES and not {"--help", "-h"} & set(sys.argv):
             from techlens.schema import bring_up_to_date
 
             bring_up_to_date()

@@ -25,11 +25,14 @@ def bring_up_to_date() -> None:
         if connection.vendor != "sqlite":
             raise UserError("The database's tables are not up to date. Run: techlens migrate")
         if loader.applied_migrations:
-            _copy_aside()
+            copy_aside("before-migration")
         call_command("migrate", verbosity=0, skip_checks=True)
 
 
-def _copy_aside() -> None:
-    path = settings.DATA_DIR / f"before-migration-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
+def copy_aside(occasion: str) -> None:
+    """Of the embedded database. A PostgreSQL server is its operator's to back up."""
+    if connection.vendor != "sqlite":
+        return
+    path = settings.DATA_DIR / f"{occasion}-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
     with closing(sqlite3.connect(path)) as copy:
         connection.connection.backup(copy)

@@ -1,8 +1,11 @@
 from django.urls import include, path
 from django.views.generic import TemplateView
 
+from techlens import health
+
 urlpatterns = [
     path("", TemplateView.as_view(template_name="home.html"), name="home"),
+    path("health/", health.endpoint),
     path("s/<slug:slug>/", include("survey.pages.urls")),
     path("console/", include("techlens.accounts.urls")),
     path("console/", include("survey.console.urls")),

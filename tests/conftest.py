@@ -9,6 +9,7 @@ import httpx
 import hypothesis
 import pytest
 from django.conf import settings
+from django.core.cache import cache
 from django.core.management import call_command
 from django.utils import translation
 
@@ -50,7 +51,8 @@ def pytest_runtest_makereport():
 
 
 @pytest.fixture(autouse=True)
-def english():
+def fresh_start():
+    cache.clear()
     with translation.override("en"):
         yield
 

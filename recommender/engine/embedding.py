@@ -24,7 +24,8 @@ def embed(texts: Sequence[str], model: str, progress: Progress) -> Floats:
     except Exception as error:  # Both libraries raise plain exceptions.
         raise UserError(
             _(
-                "The model “%(model)s” cannot be loaded. It needs tokenizer.json and onnx/model.onnx. %(why)s"
+                "The model “%(model)s” cannot be loaded. "
+                "It needs tokenizer.json and onnx/model.onnx. %(why)s"
             )
             % {"model": model, "why": str(error).partition("\n")[0]}
         ) from None

@@ -14,7 +14,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from recommender.messages import UserError
-from recommender.models import Job
+from recommender.models import Evaluation, Job
 from recommender.progress import Progress
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -87,6 +87,12 @@ def revive(jobs: QuerySet[Job]) -> None:
         until = _send_again_at(job.queue)
         if expired.filter(pk=job.pk).update(state=Job.State.WAITING, lease_until=until):
             _send(job)
+
+
+def forget_old() -> None:
+    """An evaluation's folds stay until somebody has looked at it."""
+    old = Job.objects.filter(finished_at__lt=timezone.now() - timedelta(days=7))
+    old.exclude(pk__in=Evaluation.jobs.through.objects.values("job")).delete()
 
 
 def cancel(jobs: QuerySet[Job]) -> None:

@@ -4,31 +4,31 @@ import logging
 import threading
 import time
 from collections.abc import Iterable
+from itertools import count
 
 import loky
 from django.conf import settings
 from django.db import Error, close_old_connections
 
-from recommender import jobs, processes
-from recommender.jobs import broker
+from recommender import index_store, jobs, processes
+from recommender.jobs import broker, health
 from recommender.jobs.running import LEASE, Lease
 from recommender.models import Job
 
+_TURNS_BETWEEN_CHORES = 2000
+
 logger = logging.getLogger(__name__)
-_started: set[str] = set()
+_threads: dict[str, threading.Thread] = {}  # by queue
 _held: set[Lease] = set()
-_recovering = threading.Event()
 
 
-def start(queues: Iterable[str] = tuple(Job.Queue.values), *, recover: bool = False) -> None:
-    """With `recover`, this process also sends again the jobs that any other has dropped."""
-    if recover:
-        _recovering.set()
-    if not _started:
-        threading.Thread(target=_keep_leases, name="leases", daemon=True).start()
-    for queue in sorted(set(queues) - _started):
-        _started.add(queue)
+def start(queues: Iterable[str] = tuple(Job.Queue.values), *, standing: bool = False) -> None:
+    """A `standing` worker, unlike a command's, says that it is there and revives dropped jobs."""
+    is_first = not _threads
+    for queue in sorted(set(queues) - _threads.keys()):
         _start_worker(queue)
+    if is_first:
+        threading.Thread(target=_keep_going, args=(standing,), name="leases", daemon=True).start()
 
 
 def start_if_embedded() -> None:
@@ -52,7 +52,8 @@ def _start_worker(queue: str) -> None:
         without_mingle=True,
         without_gossip=True,
     )
-    threading.Thread(target=worker.start, name=f"celery-{queue}", daemon=True).start()
+    _threads[queue] = threading.Thread(target=worker.start, name=f"celery-{queue}", daemon=True)
+    _threads[queue].start()
 
 
 def _run_job(job_id: int) -> None:
@@ -71,14 +72,30 @@ def _run_job(job_id: int) -> None:
         _held.discard(lease)
 
 
-def _keep_leases() -> None:
-    while True:
+def _keep_going(standing: bool) -> None:
+    pause = LEASE / 4
+    for turn in count():
         try:
             close_old_connections()
             for lease in _held.copy():
                 lease.renew()
-            if _recovering.is_set():
-                jobs.revive(Job.objects.all())
-        except Error as error:
-            logger.warning("The database cannot be reached: %s", error)
-        time.sleep(LEASE.total_seconds() / 4)
+            if standing:
+                _stand_by(
+                    is_beat=turn % (health.BEAT // pause) == 0,
+                    is_chore=turn % _TURNS_BETWEEN_CHORES == 0,
+                )
+        except (Error, OSError) as error:
+            logger.warning("The database or the disk cannot be used: %s", error)
+        time.sleep(pause.total_seconds())
+
+
+def _stand_by(*, is_beat: bool, is_chore: bool) -> None:
+    jobs.revive(Job.objects.all())
+    for queue, thread in _threads.copy().items():
+        if not thread.is_alive():
+            _start_worker(queue)
+        elif is_beat:
+            health.beat(queue)
+    if is_chore:
+        jobs.forget_old()
+        index_store.clear_leftovers()

@@ -138,4 +138,5 @@ def _merged(stored: Paper, paper: Paper, *, corrects: bool) -> Paper:
         references = (*first.references, *unlocated)
     else:
         references = (*stored.references, *paper.references)
-    return Paper(**fields | {"references": tuple(dict.fromkeys(references))})
+    fields["references"] = tuple(dict.fromkeys(references))
+    return Paper(**fields)

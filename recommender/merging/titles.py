@@ -36,7 +36,8 @@ class Titles:
     def inside(self, text: str) -> set[int]:
         """The works with the longest title that fills whole phrases of a printed reference."""
         phrases = _PHRASE.findall(text)
-        keys, found, longest = list(map(title_key, phrases)), set(), 0
+        keys, longest = list(map(title_key, phrases)), 0
+        found: set[int] = set()
         for year in set(_YEAR.findall(text)):
             for first in range(len(keys)):
                 for last, title in enumerate(

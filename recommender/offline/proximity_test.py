@@ -37,7 +37,8 @@ def draw_probes(index: Index, chance: np.random.Generator) -> Trials:
     if len(probing) < FOLDS:
         raise UserError(
             _(
-                "This library is too small to evaluate: only %(count)d papers share references with three others."
+                "This library is too small to evaluate: "
+                "only %(count)d papers share references with three others."
             )
             % {"count": len(probing)}
         )

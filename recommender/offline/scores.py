@@ -149,9 +149,12 @@ def _normal_interval(values: Floats) -> Interval:
 def _of_proximity(recipe: dict[str, Any], outcomes: Floats, has_layout: bool) -> Score:
     ranks, anywhere, beside, sampled = outcomes.T
     percentiles = np.percentile(sampled[sampled > 0], range(101)).tolist() if sampled.any() else []
-    paragraph = (float(beside.mean()), _normal_interval(beside)) if has_layout else (None, None)
     precision = Precision(
-        float(anywhere.mean()), _normal_interval(anywhere), *paragraph, percentiles
+        anywhere=float(anywhere.mean()),
+        anywhere_ci=_normal_interval(anywhere),
+        same_paragraph=float(beside.mean()) if has_layout else None,
+        same_paragraph_ci=_normal_interval(beside) if has_layout else None,
+        scores=percentiles,
     )
     return replace(_score(recipe, ranks), precision=precision)
 

@@ -87,7 +87,12 @@ class _Metered(io.RawIOBase):
 
 
 def _unpacked(
-    name: str, stream: io.BufferedReader, allowance: _Allowance, *, was_named: bool, depth: int = 0
+    name: str,
+    stream: "io.BufferedReader[Any]",
+    allowance: _Allowance,
+    *,
+    was_named: bool,
+    depth: int = 0,
 ) -> Iterator[Found]:
     if depth > MAX_NESTING:
         raise UserError(_("%(name)s is packed more than four times over.") % {"name": name})

@@ -16,7 +16,8 @@ _SCOPUS_TITLES = (
     re.compile(r"(?P<title>.+?)(?:, (?:[A-Z\d]|pp?\.).*)?, \((?P<year>\d{4})\)"),
 )
 _WEB_OF_SCIENCE = re.compile(
-    r"(?P<author>[^,]+), (?P<year>\d{4}), (?P<venue>[^,]+), V(?P<volume>[^,]+), [Pp](?P<page>[^,.]+)"
+    r"(?P<author>[^,]+), (?P<year>\d{4}), (?P<venue>[^,]+), "
+    r"V(?P<volume>[^,]+), [Pp](?P<page>[^,.]+)"
 )
 _LONGEST_ENTRY = 2000
 

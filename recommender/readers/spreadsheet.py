@@ -65,7 +65,7 @@ def paper(fields: dict[str, str]) -> Paper:
         aliases=[pmid],
         authors=_authors(fields.pop("authors", "")),
         references=[short_id(work) if isinstance(work, str) else work for work in cited],
-        **fields,  # type: ignore[arg-type]
+        **fields,
     )
 
 
@@ -81,7 +81,7 @@ def _is_header(columns: list[str]) -> bool:
 def _places(table: Table) -> dict[str, int]:
     # Among Web of Science's tags, ID is the keywords.
     columns = ["" if c == "id" and "ti" in table.columns else c for c in table.columns]
-    places = {}
+    places: dict[str, int] = {}
     for field, groups in _HEADINGS.items():
         fitting = ([n for n, column in enumerate(columns) if column in g.split()] for g in groups)
         found = next(filter(None, fitting), [])
@@ -91,7 +91,8 @@ def _places(table: Table) -> dict[str, int]:
                 _("In %(name)s, “%(first)s” and “%(second)s” could be the same column. Rename one.")
                 % (details | {"second": table.headings[found[1]]})
             )
-        places |= dict.fromkeys([field] if found else [], *found)
+        if found:
+            places[field] = found[0]
     return places
 
 
@@ -99,7 +100,7 @@ def _authors(cell: str) -> list[str]:
     cell = _NOT_A_NAME.sub("", cell)
     if re.search(r"[;|\n]", cell):
         return re.split(r"[;|\n]", cell)
-    names = []
+    names: list[str] = []
     for group in re.split(r",? (?:and|&) ", cell):
         # "Souza, Ana" is one person; "Souza A., Lee B." and "Ana Souza, Bo Lee" are two.
         parts = group.split(", ")

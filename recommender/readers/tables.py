@@ -46,7 +46,8 @@ class Table:
                 )
             elif any(map(str.strip, cells[width:])):
                 problem = _(
-                    "The row has more cells than the header. Put quotes round cells with separators."
+                    "The row has more cells than the header. "
+                    "Put quotes round cells with separators."
                 )
                 yield self.source.at(line), UserError(problem)
             elif any(map(str.strip, cells)) and cells != self.headings:

@@ -1,7 +1,7 @@
 """Asking again, after a pause that grows."""
 
-import time
 from collections.abc import Callable, Collection
+from time import sleep
 
 import httpx
 
@@ -27,5 +27,5 @@ def patiently(
             wait = max(wait, int(asked) if asked.isdecimal() else 0)
             if answer.status_code not in passing or wait > _LONGEST_PAUSE:
                 return answer
-        time.sleep(wait)
+        sleep(wait)
     return send()

@@ -106,7 +106,8 @@ class Studies(viewsets.ReadOnlyModelViewSet[Study]):
         selection = Selection(
             self.get_object(), **valid(shapes.WhoSerializer, request.query_params)
         )
-        keys = self.paginate_queryset(selection.people.order_by("pk").values_list("pk", flat=True))
+        everyone: Any = selection.people.order_by("pk").values_list("pk", flat=True)
+        keys = self.paginate_queryset(everyone)
         selection.study.record(LogEntry.Action.EXPORTED, user_of(request).username, "API")
         return self.get_paginated_response(
             list(map(as_object, selection.responses_of(list(keys or []))))

@@ -48,6 +48,12 @@ def read_form(form: QueryDict) -> dict[str, Any]:
             branch[key] = value
     if "languages" in form:
         tree["languages"] = list(filter(None, form.getlist("languages")))
+    for arm in tree.get("arms", {}).values():
+        if arm.get("label", "").strip() in (
+            "",
+            *all_algorithms(),
+        ):  # Such a label follows the algorithm.
+            arm["label"] = arm.get("algorithm", "")
     return _with_lists(tree)
 
 

@@ -80,6 +80,7 @@ def recruiting(design: Section) -> list[Input]:
         ),
         design.input("closes_on", _("Last day"), "date", help=_("It closes at midnight, UTC.")),
         design.input("prolific_code", _("Prolific’s completion code")),
+        design.input("invitation_only", _("Only with a single-use invitation link"), "checkbox"),
     ]
 
 

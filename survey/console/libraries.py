@@ -45,8 +45,8 @@ def library(request: HttpRequest, name: str) -> HttpResponse:
         upload = lists.cleaned_data["file"]
         import_lists(lists.cleaned_data["name"], found, Source(upload.name, upload))
         return redirect(f"{request.path}#lists")
-    sent = () if lists.is_bound else (posted(request), request.FILES or None)
-    form = ImportForm(*sent, initial=initial)
+    data, files = (None, None) if lists.is_bound else (posted(request), request.FILES or None)
+    form = ImportForm(data, files, initial=initial)
     form.fields["name"].disabled = True
     if response := _import(request, form):
         return response

@@ -23,7 +23,7 @@ class FilesField(forms.FileField):
 
 class ImportForm(forms.Form):
     name = forms.SlugField(max_length=50, label=gettext_lazy("Name"))
-    files = FilesField(
+    files = FilesField(  # type: ignore[assignment]
         label=gettext_lazy("Files"),
         help_text=gettext_lazy(
             "Drop them here as you downloaded them: Scopus, Web of Science, OpenAlex, BibTeX, RIS, "
@@ -32,7 +32,7 @@ class ImportForm(forms.Form):
     )
     language = forms.ChoiceField(
         label=gettext_lazy("Language of the papers"),
-        choices=[(code, LANG_INFO[code]["name_local"].capitalize()) for code in LANGUAGES],  # type: ignore[attr-defined]
+        choices=[(code, LANG_INFO[code]["name_local"].capitalize()) for code in LANGUAGES],
     )
     prune = forms.BooleanField(
         required=False,

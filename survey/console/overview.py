@@ -2,15 +2,17 @@
 
 from django.contrib import messages
 from django.db.models import Count, Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from recommender.models import Library
-from survey import access, studies, tasks
+from survey import access, invitations, studies, tasks
 from survey.access import user_of
 from survey.console.base import console_view, posted, start, study_page, study_view
-from survey.console.study_forms import MembersForm, NewStudyForm
+from survey.console.study_forms import InvitationsForm, MembersForm, NewStudyForm
+from survey.downloads import download
+from survey.exports import CONTENT_TYPES
 from survey.flow.steps import pool_of
 from survey.models import Participant, Study
 
@@ -37,11 +39,15 @@ def new_study(request: HttpRequest) -> HttpResponse:
 
 
 @study_view
-def overview(request: HttpRequest, study: Study) -> HttpResponse:
+def overview(request: HttpRequest, study: Study) -> HttpResponseBase:
     user = user_of(request)
     members = MembersForm(posted(request, "share"), initial={"members": study.members.all()})
     if "open" in request.POST:
         return start(request, tasks.open_study, study, request.path)
+    invite = InvitationsForm(posted(request, "invite"))
+    if invite.is_valid():
+        links = invitations.invite(study, invite.cleaned_data["count"], user.username)
+        return download(f"{study.slug}-invitations.csv", CONTENT_TYPES["csv"], links)
     if "close" in request.POST:
         studies.close(study, user.username)
     elif "delete" in request.POST:
@@ -57,6 +63,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
             study,
             "overview",
             members=members,
+            invite=invite,
             pool=study.version and pool_of(study),
             has_answers=study.participants.filter(kind=Participant.Kind.REAL).exists(),
             log=study.log.all()[:50],

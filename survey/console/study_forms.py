@@ -11,6 +11,7 @@ from survey import checking, studies
 from survey.access import studies_of
 from survey.design import TEMPLATES, Design, load_design, parse_design
 from survey.design.files import MAX_FILE_BYTES
+from survey.invitations import MAX_AT_A_TIME
 from survey.models import Study
 from survey.simulation import MAX_PARTICIPANTS
 
@@ -69,6 +70,12 @@ class MembersForm(forms.Form):
         required=False,
         widget=forms.CheckboxSelectMultiple,
         label=gettext_lazy("Other experimenters with access"),
+    )
+
+
+class InvitationsForm(forms.Form):
+    count = forms.IntegerField(
+        min_value=1, max_value=MAX_AT_A_TIME, label=gettext_lazy("How many new links")
     )
 
 

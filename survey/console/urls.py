@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from survey.console import (
     design,
@@ -14,7 +14,7 @@ from survey.console.base import own_study
 from survey.models import Participant
 from survey.pages.urls import study_pages
 
-_study = [
+_study: list[URLPattern | URLResolver] = [
     path("", overview.overview, name="overview"),
     path("design/", design.design, name="design"),
     path("study.toml", design.study_file, name="study_file"),

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from django.utils.translation import gettext as _
 from pydantic import Field, ValidationError, model_validator
 
-from recommender.engine.algorithms import Algorithm, algorithm_class, make_algorithm
+from recommender.engine.algorithms import Algorithm, algorithm_class, all_algorithms, make_algorithm
 from recommender.messages import UserError
 from recommender.validation import Invalid, problems
 from survey.design.questions import Question
@@ -15,7 +15,16 @@ from survey.design.texts import Language, Line, LongText, Part, Text, require_di
 
 # Opening a study freezes every setting but these.
 CHANGEABLE_WHEN_OPEN = frozenset(
-    {"title", "consent", "contact", "minutes", "quota", "closes_on", "prolific_code"}
+    {
+        "title",
+        "consent",
+        "contact",
+        "minutes",
+        "quota",
+        "closes_on",
+        "prolific_code",
+        "invitation_only",
+    }
 )
 
 
@@ -38,6 +47,10 @@ class Arm(Part):
         except ValidationError as error:
             place, message = next(problems(error))
             raise Invalid(message, "parameters", *place) from None
+        if self.label != self.algorithm and self.label in all_algorithms():
+            raise Invalid(
+                _("This is another algorithm’s name, which would mislead in the results."), "label"
+            )
         self.parameters.update(algorithm.model_dump(mode="json", exclude_unset=True))
         return self
 
@@ -60,6 +73,7 @@ class Design(Part):
     closes_on: date | None = Field(None, le=date(2999, 12, 31))
     abandon_after_minutes: int = Field(60, ge=1, le=100_000)
     prolific_code: Annotated[str, Field(pattern=r"^[A-Za-z0-9]{0,32}$")] = ""
+    invitation_only: bool = False
     arms: list[Arm] = Field(min_length=1, max_length=20)
     questions: list[Question] = Field(min_length=1, max_length=50)
 

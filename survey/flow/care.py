@@ -8,7 +8,7 @@ _FEWEST_ANSWERS_FOR_A_LINE = 10
 
 
 def flag(participant: Participant) -> None:
-    given = list(participant.judgments.values_list("answers", flat=True))
+    given = [answers or {} for answers in participant.judgments.values_list("answers", flat=True)]
     count = sum(map(len, given))
     sped = participant.seconds.get("rate", 0) < _SECONDS_A_QUESTION * count
     is_line = (

@@ -8,6 +8,7 @@ from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
 
 from recommender.messages import UserError
+from survey import invitations
 from survey.design import Design, in_language
 from survey.flow import assignment, tokens
 from survey.models import Browser, Participant, ProlificVisit, Study
@@ -25,6 +26,7 @@ class Arrival:
     prolific_pid: str = ""
     prolific_study: str = ""
     prolific_session: str = ""
+    invitation: str = ""
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,16 @@ def prolific_participant(study: Study, arrival: Arrival) -> Participant | None:
     return study.participants.filter(prolific__pid=arrival.prolific_pid).first()
 
 
+def admits(study: Study, kind: Participant.Kind, arrival: Arrival) -> bool:
+    """Whether someone new may join."""
+    if kind != Participant.Kind.REAL:
+        return True
+    is_invited = (
+        not study.design.invitation_only or invitations.unused(study, arrival.invitation).exists()
+    )
+    return study.state == Study.State.OPEN and is_invited
+
+
 @transaction.atomic
 def join(study: Study, token: str, kind: Participant.Kind, arrival: Arrival) -> Participant:
     """Consent creates the participant. The same token or Prolific id never creates a second."""
@@ -95,8 +107,10 @@ def join(study: Study, token: str, kind: Participant.Kind, arrival: Arrival) -> 
 
 
 def _enrol(study: Study, token: str, kind: Participant.Kind, arrival: Arrival) -> Participant:
-    if kind == Participant.Kind.REAL and study.state != Study.State.OPEN:
+    if not admits(study, kind, arrival):
         raise NotOpenError(_("This study is not taking participants."))
+    if arrival.invitation and kind == Participant.Kind.REAL:
+        invitations.unused(study, arrival.invitation).delete()
     terms, language = Terms.of(study.design), get_language()
     consent = study.consents.get_or_create(
         version=terms.version, language=language, defaults={"text": terms.text}

@@ -59,7 +59,10 @@ class Visit:
         given = [self.request.GET.get(n, "") for n in ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")]
         is_real = self.kind == Participant.Kind.REAL
         ids = [value if is_real and _PROLIFIC_ID.fullmatch(value) else "" for value in given]
-        return consent.Arrival(tidy(self.request.GET.get("source"))[:100], *ids)
+        source, invitation = (
+            tidy(self.request.GET.get(name))[:100] for name in ("source", "invitation")
+        )
+        return consent.Arrival(source, ids[0], ids[1], ids[2], invitation)
 
     @property
     def participant(self) -> Participant | None:

@@ -5,14 +5,9 @@ from threading import Barrier
 from tests.support.visitors import Taker
 
 
-def open_study(site, fiction_file):
-    site.run("import_papers", fiction_file, "--library", "fiction")
-    site.run("create_study", "crowd", "--library", "fiction", "--open")
-
-
 def test_a_hundred_at_once_all_finish_with_every_answer_once(make_site, fiction_file):
     site = make_site()
-    open_study(site, fiction_file)
+    site.open_study(fiction_file)
     site.serve()
     gate = Barrier(100)
 
@@ -42,7 +37,7 @@ def test_a_hundred_at_once_all_finish_with_every_answer_once(make_site, fiction_
 
 def test_with_redis_a_separate_worker_makes_the_lists(make_site, fiction_file, redis):
     site = make_site(REDIS_URL=redis.url)
-    open_study(site, fiction_file)
+    site.open_study(fiction_file)
     site.serve()
     person = Taker(f"{site.url}/s/crowd/")
     person.consent()

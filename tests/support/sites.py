@@ -60,6 +60,10 @@ class Site:
     def work(self, *options):
         return self.start("worker", *options, ready="is ready")
 
+    def open_study(self, papers, slug="crowd"):
+        self.run("import_papers", papers, "--library", slug)
+        self.run("create_study", slug, "--library", slug, "--open")
+
     def export(self, slug, *options):
         self.run("export", slug, self.folder / "export.csv", *options)
         return read_csv(self.folder / "export.csv")

@@ -37,9 +37,8 @@ TECHLENS_ALGORITHMS: tuple[type[Algorithm], ...] = (
     hybrid.Fusion,
 )
 _BASELINES = (baselines.BM25, baselines.Embeddings, baselines.MostCited, baselines.Random)
-OWN_ALGORITHMS = {
-    kind.name: kind for kind in (*TECHLENS_ALGORITHMS, *PROXIMITY_ALGORITHMS, Learned, *_BASELINES)
-}
+_OTHERS: tuple[type[Algorithm], ...] = (*PROXIMITY_ALGORITHMS, Learned, *_BASELINES)
+OWN_ALGORITHMS = {kind.name: kind for kind in (*TECHLENS_ALGORITHMS, *_OTHERS)}
 
 
 @cache

@@ -1,5 +1,7 @@
 """The TechLens+ hybrids: one module feeds the other, or their lists are fused."""
 
+from typing import ClassVar
+
 import numpy as np
 from pydantic import Field
 
@@ -14,7 +16,7 @@ from recommender.messages import gettext_noop
 
 class Hybrid(UsesCitations):
     hybrid = True
-    evidence = (Evidence.REFERENCES, Evidence.TEXT)
+    evidence: ClassVar[tuple[Evidence, ...]] = (Evidence.REFERENCES, Evidence.TEXT)
 
 
 class Chain(Hybrid):

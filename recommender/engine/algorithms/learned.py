@@ -11,7 +11,7 @@ from scipy.special import softmax
 from recommender.engine.algorithms.base import Algorithm
 from recommender.engine.arrays import Floats
 from recommender.engine.index import Index
-from recommender.engine.learning.signals import candidates_and_signals
+from recommender.engine.learning.signals import candidates_and_signals, plain_merit
 from recommender.engine.learning.training import FEWEST_REFERENCES, train
 from recommender.engine.query import Query
 from recommender.engine.reasons import Evidence
@@ -70,11 +70,7 @@ class Learned(Algorithm):
         if len(found):
             model = self._model(query.sight)
             # Only the earliest years of a split by time have no model. They get the signals' sum.
-            merit = (
-                model.predict(signals, num_threads=1)
-                if model
-                else np.nan_to_num(signals)[:, :24].sum(axis=1)
-            )
+            merit = model.predict(signals, num_threads=1) if model else plain_merit(signals)
             scores[found] = np.maximum(softmax(merit), 1e-30)
         return scores
 

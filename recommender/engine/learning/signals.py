@@ -15,6 +15,7 @@ from recommender.engine.sight import Sight
 # How many candidates each signal puts forward.
 _CANDIDATES = {
     "blend_votes": 150,
+    "loose_regression": 60,
     "rare_votes": 80,
     "walk": 50,
     "text": 50,
@@ -27,6 +28,7 @@ _CANDIDATES = {
     "coupling": 20,
 }
 _MOST_REFERENCES_ALONE = 40
+_REGRESSED_NEIGHBOURS = 150
 
 
 @dataclass(frozen=True)
@@ -40,14 +42,14 @@ class _Counts:
 
     @classmethod
     def of(cls, sight: Sight) -> Self:
-        if cls not in sight.fitted:
+        if "counts" not in sight.fitted:
             citations = sight.graphs["all"].citation_counts()
             written = sight.index.authors.citers.sizes()
             visible = np.isfinite(sight.graphs["all"].sizes).astype(np.float32)
-            sight.fitted[cls] = cls(
+            sight.fitted["counts"] = cls(
                 visible, citations, 1 / np.log(2 + citations), 1 / np.log(2 + written)
             )
-        return sight.fitted[cls]
+        return sight.fitted["counts"]
 
 
 def candidates_and_signals(query: Query, *, year_filter: bool) -> tuple[Integers, Floats]:
@@ -84,7 +86,12 @@ def candidates_and_signals(query: Query, *, year_filter: bool) -> tuple[Integers
         ),
     ]
     relative = scores / np.maximum(scores.max(axis=1, keepdims=True), 1e-12)
-    return found, np.vstack([scores, relative, plain]).T.astype(np.float32)
+    return found, np.vstack([relative, scores, plain]).T.astype(np.float32)
+
+
+def plain_merit(signals: Floats) -> Floats:
+    """An order without a model: the sum of the first signals, each relative to its best."""
+    return signals[:, :16].sum(axis=1)
 
 
 def _sum(matrix: Rows, width: int, rows: Integers, weights: Floats | None = None) -> Floats:
@@ -112,7 +119,7 @@ def _signals(query: Query, counts: _Counts) -> dict[str, Floats]:
     rarity = counts.rarity[query.known]
     shared = _sum(graph.citers, papers, known) * counts.visible
     rare = overlap(graph, known, counts.rarity[known] ** 2)
-    coupling = overlap(everything, query.known, rarity**2) / np.sqrt(max(rarity @ rarity, 1e-9))
+    coupling = overlap(everything, query.known, rarity**2) / np.sqrt(rarity @ rarity + 1e-9)
     text, profile_text = index.content.combined(query.active), index.content.combined(query.profile)
     authors = by_authors_of(active)
     citers = _sum(everything.citers, papers, query.active) * counts.visible
@@ -125,7 +132,11 @@ def _signals(query: Query, counts: _Counts) -> dict[str, Floats]:
     ) * np.sqrt(contemporary)
     blend_votes = votes(blend, 100, 4)
     likely = top(blend_votes, 10)
+    loose, tight = _regressed(query, counts, top(blend * voters, _REGRESSED_NEIGHBOURS).works, text)
     return {
+        "loose_regression": loose,
+        "tight_regression": tight,
+        "cites_citers": _sum(graph.citers, papers, citers.nonzero()[0][:200]) * counts.visible,
         "votes": graph.votes(known, query.active, 50).astype(np.float32),
         "rare_votes": votes(rare, 100, 2),
         "nearest_votes": votes(coupling, 10, 3),
@@ -161,6 +172,31 @@ def _signals(query: Query, counts: _Counts) -> dict[str, Floats]:
         "known_authors": by_authors_of(known),
         "recent_citations": _recent_citations(query, counts),
     }
+
+
+def _regressed(query: Query, counts: _Counts, neighbours: Integers, text: Floats) -> list[Floats]:
+    """Votes weighted by ridge regression, so that near-copies among the neighbours count once."""
+    graph, papers = query.graphs["all"], len(counts.visible)
+    lists = [graph.references[paper] for paper in neighbours.tolist()]
+    works, column, times = np.unique(
+        np.concatenate([query.known, *lists]), return_inverse=True, return_counts=True
+    )
+    row = np.arange(len(lists) + 1).repeat([len(query.known), *map(len, lists)])
+    weights = counts.rarity[works][column]
+    weights /= np.sqrt(np.bincount(row, weights**2))[row]
+    # A work in only one list adds nothing to any product of two.
+    is_shared, shared = times[column] > 1, (times > 1).cumsum()
+    cites = np.zeros((len(lists) + 1, shared.max(initial=0) + 1), np.float32)
+    cites[row[is_shared], shared[column[is_shared]]] = weights[is_shared]
+    products = cites @ cites.T
+    np.fill_diagonal(products, 1)
+    target, sizes = products[1:, 0] + 0.3 * text[neighbours], np.sqrt(graph.sizes[neighbours])
+    fits = (
+        np.linalg.solve(products[1:, 1:] + ridge * np.eye(len(lists)), target) for ridge in (5, 0.5)
+    )
+    return [
+        _sum(query.graphs["papers"].references, papers, neighbours, fit / sizes) for fit in fits
+    ]
 
 
 def _scaled(values: Floats) -> Floats:

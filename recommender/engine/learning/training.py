@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from recommender.engine.arrays import Flags, Integers
-from recommender.engine.learning.signals import candidates_and_signals
+from recommender.engine.arrays import Flags, Floats, Integers
+from recommender.engine.learning.signals import candidates_and_signals, plain_merit
 from recommender.engine.query import Query
 from recommender.engine.sight import Sight
 from recommender.messages import gettext as _
@@ -19,8 +19,9 @@ _INNER_FOLDS = 20
 _RECENT_YEARS = 8
 _DRAWS_A_PAPER = 4
 _SHARE_WITHOUT_REFERENCES = 0.05  # so that it learns to serve a paper that has none
+_STRONG_RIVALS, _SHARE_OF_WEAK_RIVALS = 25, 0.15
 _SETTINGS = {
-    "objective": "rank_xendcg",
+    "max_delta_step": 2,
     "learning_rate": 0.05,
     "num_leaves": 31,
     "min_data_in_leaf": 100,
@@ -39,24 +40,35 @@ def train(sight: Sight, examples: int, trees: int, seed: int, progress: Progress
     import lightgbm
 
     chance = np.random.default_rng(seed)
-    rows, labels = [], []
+    rows, labels, offsets = [], [], []
     for done, (query, hidden) in enumerate(_puzzles(sight, examples, chance)):
         progress(_("Making examples from citations"), done, examples)
         found, signals = candidates_and_signals(query, year_filter=True)
         if (is_right := found == hidden).any():
-            rows.append(signals)
-            labels.append(is_right)
+            # Most weak rivals are left out, and those that stay stand in for them.
+            is_strong = (-plain_merit(signals)).argsort().argsort() < _STRONG_RIVALS
+            odds = np.where(is_strong | is_right, 1, _SHARE_OF_WEAK_RIVALS)
+            kept = chance.random(len(found)) < odds
+            rows.append(signals[kept])
+            labels.append(is_right[kept])
+            offsets.append(-np.log(odds[kept]))
     if len(rows) < _FEWEST_EXAMPLES:
         return None
-    data = lightgbm.Dataset(
-        np.concatenate(rows), np.concatenate(labels), group=list(map(len, rows))
-    )
-    del rows
+    sizes, right = np.array(list(map(len, rows))), np.concatenate(labels)
+    data = lightgbm.Dataset(np.concatenate(rows), right, init_score=np.concatenate(offsets))
+
+    def softmax_loss(merit: Floats, data: Any) -> tuple[Floats, Floats]:
+        """The gradient and curvature of minus the log of the right candidate's chance."""
+        odds = np.exp(merit)
+        chances = odds / np.add.reduceat(odds, sizes.cumsum() - sizes).repeat(sizes)
+        return chances - right, chances * (1 - chances)
 
     def report(state: Any) -> None:
         progress(_("Training"), state.iteration, trees)
 
-    return lightgbm.train(_SETTINGS | {"seed": seed}, data, trees, callbacks=[report])
+    return lightgbm.train(
+        _SETTINGS | {"seed": seed, "objective": softmax_loss}, data, trees, callbacks=[report]
+    )
 
 
 def _puzzles(sight: Sight, count: int, chance: np.random.Generator) -> Iterator[tuple[Query, int]]:

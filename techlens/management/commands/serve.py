@@ -13,6 +13,7 @@ from django.urls import reverse
 from recommender.jobs import workers
 from recommender.management.base import ProductCommand
 from recommender.messages import UserError
+from recommender.uploads import MAX_UPLOAD_BYTES
 from survey.models import Study
 from techlens.accounts import links
 from techlens.demo import ensure_demo
@@ -31,11 +32,15 @@ class Command(ProductCommand):
             name = f"[{host}]" if ":" in host else host
             settings.SITE_ORIGIN = f"http://{name}:{getattr(server, 'effective_port', port)}"
             settings.ALLOWED_HOSTS.append(name)
+            if host in ("0.0.0.0", "::"):
+                self.stdout.write(
+                    "For other machines to be let in, set TECHLENS_URL to its address."
+                )
         if demo:
             ensure_demo(self.progress)
             self.progress.close()
         if not settings.REDIS_URL:
-            workers.start(recover=True)
+            workers.start(standing=True)
         self.stdout.write(f"TechLens is serving at {settings.SITE_ORIGIN}. Ctrl-C stops it.")
         for study in Study.objects.all():
             if study.state == Study.State.OPEN:
@@ -56,6 +61,10 @@ def _listen(host: str, port: int) -> Any:
             host=host,
             port=port,
             url_prefix=settings.FORCE_SCRIPT_NAME or "",
+            url_scheme=settings.SITE_ORIGIN.partition(":")[0],
+            trusted_proxy=env.str("TECHLENS_PROXY", "127.0.0.1"),
+            trusted_proxy_headers="x-forwarded-for",
+            max_request_body_size=MAX_UPLOAD_BYTES + 10 * 2**20,
             threads=8,
             connection_limit=2000,
             asyncore_use_poll=True,

@@ -26,7 +26,7 @@ class Command(ProductCommand):
     def run(self, queue: list[str] | None, **options: Any) -> None:
         if not settings.REDIS_URL:
             raise UserError("Set REDIS_URL. Without it, `techlens serve` runs its own worker.")
-        workers.start(queue or Job.Queue.values, recover=True)
+        workers.start(queue or Job.Queue.values, standing=True)
         self.stdout.write("The worker is ready. Ctrl-C stops it.")
         self.stdout.flush()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())

@@ -1,0 +1,17 @@
+"""Logs without what libraries let slip into their messages."""
+
+import logging
+import re
+
+_PRIVATE = re.compile(
+    r"(?<=/setup/)\S+|(?<=/welcome/)\S+"  # links that set a password
+    r"|(?<=://)[^/\s]+(?=@)"  # passwords in addresses
+    r"|(?<=DETAIL:).*|(?<=CONTEXT:).*"  # PostgreSQL quotes the row that it refused
+    r"|\b(?:\d{1,3}\.){3}\d{1,3}\b"
+    r"|(?<![\w:])(?=\S*::|(?:\w+:){7})[0-9a-f:]{3,45}(?![\w:])"
+)
+
+
+class DiscreetFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return _PRIVATE.sub("[hidden]", super().format(record))
