@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from pathlib import Path
 
 import msgspec
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import ProtectedError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from recommender import index_store
@@ -106,7 +108,14 @@ def _add_version(
 
 
 def _drop_unused_versions(current: IndexVersion) -> None:
-    for version in current.library.versions.filter(number__lt=current.number):
+    """One that was current within the hour may still be in use, by work that has not pinned it."""
+    versions = current.library.versions
+    settled = (
+        versions.filter(created_at__lt=timezone.now() - timedelta(hours=1))
+        .order_by("number")
+        .last()
+    )
+    for version in versions.filter(number__lt=settled.number if settled else 0):
         try:
             version.delete()
         except ProtectedError:

@@ -36,7 +36,9 @@ class Precomputed(Algorithm):
     )
 
     def is_possible(self, index: Index) -> bool:
-        return ListFile.objects.filter(name=self.lists).exists()
+        return ListFile.objects.filter(
+            name=self.lists, library__versions__digest=index.summary.digest
+        ).exists()
 
     def reach(self, index: Index) -> float:
         rows = ListRow.objects.filter(file__library__versions__digest=index.summary.digest)

@@ -1,7 +1,6 @@
 """Imports that start from a request. Files wait in the shared storage until a worker reads them."""
 
 import secrets
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
 
 from recommender import index_store, jobs, libraries
+from recommender.atomic_files import write_file
 from recommender.messages import UserError
 from recommender.models import Job
 from recommender.names import check_name
@@ -38,16 +38,14 @@ def start_import(name: str, files: Sequence[UploadedFile], user: User, **options
 def import_uploads(
     progress: Progress, name: str, stored: list[list[str]], by: str, **options: Any
 ) -> libraries.ImportReport:
-    try:
-        with index_store.folder_aside() as folder:
-            paths = [
-                folder / str(number) / original for number, (_key, original) in enumerate(stored)
-            ]
-            for path, (key, _original) in zip(paths, stored, strict=True):
-                path.parent.mkdir()
-                with default_storage.open(key) as upload, path.open("wb") as copy:
-                    shutil.copyfileobj(upload, copy)
-            return libraries.import_papers(name, paths, progress=progress, **options)
-    finally:
-        for key, _original in stored:
-            default_storage.delete(key)
+    """After a failure the files stay, for another attempt, until `clear_leftovers` finds them."""
+    with index_store.folder_aside() as folder:
+        paths = [folder / str(number) / original for number, (_key, original) in enumerate(stored)]
+        for path, (key, _original) in zip(paths, stored, strict=True):
+            path.parent.mkdir()
+            with default_storage.open(key) as upload:
+                write_file(path, upload.chunks())
+        report = libraries.import_papers(name, paths, progress=progress, **options)
+    for key, _original in stored:
+        default_storage.delete(key)
+    return report

@@ -83,8 +83,8 @@ def participants_needed(found: Check, difference: float, deviation: float) -> st
         )
     return (
         _(
-            "A difference of %(size)s between two arms needs about %(count)d completed participants, "
-            "to be detected in four studies out of five."
+            "A difference of %(size)s between two arms needs about %(count)d completed "
+            "participants, to be detected in four studies out of five."
         )
         % details
     )

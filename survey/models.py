@@ -14,9 +14,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
+from recommender.jobs import digest
 from recommender.messages import UserError
 from recommender.models import IndexVersion, Library
 from survey.design import Design, in_language
+from survey.design.schema import STORED
 
 
 class Study(models.Model):
@@ -49,15 +51,18 @@ class Study(models.Model):
         try:
             return cls.objects.get(slug=slug)
         except cls.DoesNotExist:
-            slugs = ", ".join(cls.objects.values_list("slug", flat=True)) or _("none yet")
             raise UserError(
-                _("There is no study “%(slug)s”; create_study makes one. Studies: %(slugs)s.")
-                % {"slug": slug, "slugs": slugs}
+                _("There is no study “%(slug)s”; create_study makes one.") % {"slug": slug}
             ) from None
 
     @cached_property
     def design(self) -> Design:
-        return Design.model_validate(self.settings)
+        return Design.model_validate(self.settings, context=STORED)
+
+    @property
+    def revision(self) -> str:
+        """Changes with the design, so that a form can tell that it is out of date."""
+        return digest(self.settings)
 
     @property
     def title(self) -> str:

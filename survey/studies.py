@@ -52,10 +52,21 @@ def create(
 
 
 @transaction.atomic
-def redesign(study: Study, design: Design, by: str = "") -> None:
+def redesign(study: Study, design: Design, by: str = "", revision: str = "") -> None:
+    """`revision` is the one that the change started from; by default, that of `study` as read."""
+    revision = revision or study.revision
     study.lock()
+    if study.revision != revision:
+        raise UserError(
+            _(
+                "Someone else changed the design meanwhile. "
+                "Open it afresh in another tab, and repeat your change there."
+            )
+        )
     before, after = _spelled_out(study.design), _spelled_out(design)
     changed = {name for name, value in after if value != getattr(before, name)}
+    if study.state == Study.State.CLOSED and changed & {"quota", "closes_on"}:
+        raise UserError(_("A closed study stays closed. Copy it to run it again."))
     if frozen := sorted(changed - CHANGEABLE_WHEN_OPEN):
         if study.state != Study.State.DRAFT:
             raise UserError(
@@ -152,7 +163,7 @@ def close_if_full(study: Study) -> None:
     if quota is None or study.state != Study.State.OPEN:
         return
     completed = study.participants.filter(kind=Participant.Kind.REAL, step=Participant.Step.THANKS)
-    if completed.count() >= quota:
+    if completed.filter(excluded_because="").count() >= quota:
         close(study)
 
 
@@ -169,10 +180,7 @@ def _check_ready(design: Design) -> None:
 
 def _spelled_out(design: Design) -> Design:
     """With every default written down, so that a later release cannot change an open study."""
-    arms = [
-        arm.model_copy(update={"parameters": arm.recommender.recipe["parameters"]})
-        for arm in design.arms
-    ]
+    arms = [arm.model_copy(update={"parameters": arm.recipe["parameters"]}) for arm in design.arms]
     return design.model_copy(update={"arms": arms, "primary": design.primary_question.code})
 
 

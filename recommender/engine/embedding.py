@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer
+from tokenizers import Padding, Tokenizer, Truncation
 
 from recommender.engine.arrays import Floats
 from recommender.messages import UserError
@@ -19,7 +19,7 @@ _TEXTS_A_BATCH = 16
 
 def embed(texts: Sequence[str], model: str, progress: Progress) -> Floats:
     try:
-        tokenizer = Tokenizer.from_file(_file(model, "tokenizer.json"))
+        tokenizer = Tokenizer.from_file(_file(model, "tokenizer.json")).compile()
         session = onnxruntime.InferenceSession(_file(model, "onnx/model.onnx"))
     except Exception as error:  # Both libraries raise plain exceptions.
         raise UserError(
@@ -29,8 +29,6 @@ def embed(texts: Sequence[str], model: str, progress: Progress) -> Floats:
             )
             % {"model": model, "why": str(error).partition("\n")[0]}
         ) from None
-    tokenizer.enable_truncation(_MOST_TOKENS)
-    tokenizer.enable_padding()
     order = np.argsort(
         [len(text) for text in texts], kind="stable"
     )  # so that batches need little padding
@@ -38,7 +36,11 @@ def embed(texts: Sequence[str], model: str, progress: Progress) -> Floats:
     for start in tracked(
         range(0, len(texts), _TEXTS_A_BATCH), _("Embedding papers"), progress, every=1
     ):
-        batch = tokenizer.encode_batch([texts[n] for n in order[start : start + _TEXTS_A_BATCH]])
+        batch = tokenizer.encode_batch(
+            [texts[n] for n in order[start : start + _TEXTS_A_BATCH]],
+            padding=Padding(),
+            truncation=Truncation(_MOST_TOKENS),
+        )
         mask = np.array([text.attention_mask for text in batch], np.int64)
         ids = np.array([text.ids for text in batch], np.int64)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}

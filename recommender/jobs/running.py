@@ -1,6 +1,7 @@
 """Running one job under a lease, so that only one worker has it and a dead one gives it up."""
 
 import logging
+import secrets
 import time
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -8,7 +9,7 @@ from typing import Any, Self
 
 import msgspec
 from django.db import InterfaceError, OperationalError, close_old_connections
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
@@ -35,15 +36,15 @@ class Lease:
 
     @classmethod
     def claim(cls, job_id: int) -> Self | None:
-        waiting = Job.objects.filter(pk=job_id, state=Job.State.WAITING)
-        job = waiting.first()
-        if job is None:
-            return None
-        claimed = waiting.filter(attempts=job.attempts).update(
-            state=Job.State.RUNNING, attempts=job.attempts + 1, lease_until=timezone.now() + LEASE
+        claim = secrets.token_hex(8)
+        Job.objects.filter(pk=job_id, state=Job.State.WAITING).update(
+            state=Job.State.RUNNING,
+            claim=claim,
+            attempts=F("attempts") + 1,
+            lease_until=timezone.now() + LEASE,
         )
-        job.attempts += 1
-        return cls(job) if claimed else None
+        job = Job.objects.filter(pk=job_id, claim=claim).first()
+        return cls(job) if job else None
 
     def renew(self, **changes: Any) -> bool:
         return bool(self._row().update(lease_until=timezone.now() + LEASE, **changes))
@@ -84,4 +85,4 @@ class Lease:
 
     def _row(self) -> QuerySet[Job]:
         job = self.job
-        return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts)
+        return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, claim=job.claim)

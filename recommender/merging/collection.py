@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from rapidfuzz.fuzz import token_set_ratio
+from rapidfuzz.fuzz import ratio, token_set_ratio
 
 from recommender.merging.titles import Titles, locator
 from recommender.messages import UserError
@@ -11,7 +11,11 @@ from recommender.messages import gettext as _
 from recommender.records import MADE_UP_ID, Paper, decode_paper, encode
 from recommender.spelling import fold
 
-_SAME_PAPER_SIMILARITY = 70
+_SAME_PAPER_SIMILARITY = 80
+
+
+class ClashError(UserError):
+    """Two sources use one id for different papers. Their references would be mixed up too."""
 
 
 class Collection:
@@ -75,10 +79,9 @@ class Collection:
                 % {"id": paper.id, "where": self._in_this_file[number]}
             )
         if not _could_be_one(stored, paper):
-            raise UserError(
-                _("The id “%(id)s” already belongs to another paper, “%(title)s”.")
-                % {"id": paper.id, "title": stored.title}
-            )
+            problem = _("The id “%(id)s” already belongs to another paper, “%(title)s”.")
+            advice = _("Give this file’s ids a prefix of their own, or use another library.")
+            raise ClashError(f"{problem} {advice}" % {"id": paper.id, "title": stored.title})
         return number
 
     def _twin(self, paper: Paper) -> int | None:
@@ -98,7 +101,9 @@ class Collection:
         schemes = {_scheme(key, stored) for key in (stored.id, *stored.aliases)} - {""}
         scheme = _scheme(paper.id, paper)
         is_given = bool(scheme and schemes) and paper.id not in stored.aliases
-        return is_given and (number in self._in_this_file or scheme in schemes)
+        # Anyone may number papers from one, and a shared DOI outweighs ids that only look alike.
+        look_alike = scheme in schemes - {"#"} and not (paper.doi and paper.doi == stored.doi)
+        return is_given and (number in self._in_this_file or look_alike)
 
 
 def compatible(doi: str, other: str) -> bool:
@@ -116,7 +121,11 @@ def _scheme(key: str, paper: Paper) -> str:
 def _could_be_one(stored: Paper, paper: Paper) -> bool:
     if stored.doi and paper.doi:
         return stored.doi == paper.doi
-    return token_set_ratio(fold(stored.title), fold(paper.title)) >= _SAME_PAPER_SIMILARITY
+    titles = fold(stored.title), fold(paper.title)
+    if stored.year and paper.year and stored.year != paper.year:
+        return ratio(*titles) >= _SAME_PAPER_SIMILARITY
+    same_authors = bool(stored.authors) and stored.authors == paper.authors
+    return same_authors or token_set_ratio(*titles) >= _SAME_PAPER_SIMILARITY
 
 
 def _merged(stored: Paper, paper: Paper, *, corrects: bool) -> Paper:
@@ -128,7 +137,10 @@ def _merged(stored: Paper, paper: Paper, *, corrects: bool) -> Paper:
     fields["aliases"] = tuple(
         dict.fromkeys(a for a in (*stored.aliases, paper.id, *paper.aliases) if a != stored.id)
     )
-    if first.has_positions and second.has_positions:
+    has_one_source = _scheme(stored.id, stored) and set(stored.aliases) <= set(paper.aliases)
+    if first is paper and has_one_source:
+        references = paper.references or stored.references
+    elif first.has_positions and second.has_positions:
         # Offsets in two versions of a text cannot be mixed.
         unlocated = [
             r

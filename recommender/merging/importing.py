@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from recommender import readers
-from recommender.merging.collection import Collection
+from recommender.merging.collection import ClashError, Collection
 from recommender.merging.pruning import Pruned, pruned
 from recommender.messages import UserError
 from recommender.messages import gettext as _
@@ -21,6 +21,7 @@ from recommender.services.grobid import Grobid
 from recommender.spelling import as_doi
 
 _DAMAGE = (
+    SyntaxError,  # what a workbook's broken XML raises
     OSError,
     EOFError,
     NotImplementedError,
@@ -93,6 +94,8 @@ def _add(where: str, paper: Paper | UserError, collection: Collection, account: 
         notes = _drop_empty_references(paper)
         collection.add(paper, where)
         account.notes += [Remark(where, note) for note in notes]
+    except ClashError as clash:
+        raise UserError(f"{where}: {clash}") from None
     except UserError as problem:
         account.skipped.append(Remark(where, str(problem)))
 

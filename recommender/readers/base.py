@@ -7,8 +7,6 @@ from functools import cached_property
 from itertools import chain
 from typing import IO, Any
 
-import charset_normalizer
-
 from recommender.messages import UserError
 from recommender.messages import gettext as _
 from recommender.records import Paper, Remark
@@ -17,6 +15,7 @@ MEGABYTE = 2**20
 MAX_RECORD_BYTES = 16 * MEGABYTE
 MAX_FILE_BYTES = 512 * MEGABYTE  # for a file that is read whole, as all but large JSON Lines are
 _STREAMED_FROM_BYTES = 32 * MEGABYTE
+_ENCODINGS = ("utf-8", "windows-1252", "utf-16le", "utf-16be")
 _HEAD_LENGTH = 65_536
 
 Entry = tuple[str, Paper | UserError]
@@ -29,14 +28,15 @@ class RefusedError(UserError):
 
 def decode(data: bytes, name: str) -> str:
     """The text of a file, with every kind of line end as a line feed."""
-    found = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1, preemptive_behaviour=False
-    ).best()
-    if found is None:
+    from bs4.dammit import UnicodeDammit
+
+    # In this order, unless there is a byte-order mark. Guessing by statistics garbles some files.
+    found = UnicodeDammit(data, user_encodings=_ENCODINGS[:2])
+    if found.unicode_markup is None or (data and found.original_encoding not in _ENCODINGS):
         raise RefusedError(
             _("%(name)s is not text in UTF-8, UTF-16 or Windows-1252.") % {"name": name}
         )
-    return str(found).replace("\r\n", "\n").replace("\r", "\n")
+    return found.unicode_markup.replace("\r\n", "\n").replace("\r", "\n")
 
 
 @dataclass
@@ -46,6 +46,9 @@ class Source:
     name: str
     stream: IO[bytes]
     notes: list[Remark] = field(default_factory=list)  # what a reader had to make up or leave out
+
+    def __post_init__(self) -> None:
+        self.name = self.name.encode(errors="replace").decode()  # A file's name can be any bytes.
 
     @cached_property
     def start(self) -> bytes:

@@ -13,6 +13,11 @@ from recommender.readers.cleaning import make_paper, pubmed_id, scopus_id, tidy
 from recommender.readers.printed import entry, reference_list
 from recommender.records import Paper
 
+# The converter drops these, together with their words.
+_STYLE = re.compile(
+    r"\\(?:text(?:tt|sf|up|md|normal|su(?:per|b)script)|[mhf]box|mkbib\w+|url|NoCaseChange)(?=\{)"
+)
+_LOGO = re.compile(r"\\((?:La|Bib)?TeX)\b")
 _AND_OUTSIDE_BRACES = re.compile(r"\s+and\s+(?![^{}]*\})", re.IGNORECASE)
 
 
@@ -71,8 +76,10 @@ def _paper(block: Any) -> Paper:
 
 
 def _plain(latex: str) -> str:
+    latex = re.sub(r"(?<![\\/])~", " ", latex)
     if "\\" not in latex:
         return tidy(latex.replace("{", "").replace("}", ""))
+    latex = _LOGO.sub(r"\1", _STYLE.sub("", latex))
     # Exports leave these unescaped, and to LaTeX a bare % hides the rest of the line.
     bare = r"(?<!\\)[%&#]" if latex.count("$") % 2 == 0 else r"(?<!\\)[%&#$]"
     return tidy(_converter().latex_to_text(re.sub(bare, r"\\\g<0>", latex)))

@@ -24,7 +24,7 @@ _INLINE_TAG = re.compile(
 _BLOCK_TAG = re.compile(
     r"<jats:title>Abstract</jats:title>|</?(?:(?:jats|mml):[\w-]+|p|br|h\d)\b[^<>]*>"
 )
-_YEAR = re.compile(r"(?<!\d)(1[0-9]|2[01])\d\d(?!\d)")
+_YEAR = re.compile(r"(?<!\d)(?:1[0-9]|2[01])\d\d(?=(?:[01]\d[0-3]\d)?(?!\d))")
 
 
 def tidy(text: Any) -> str:

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from recommender.readers.cleaning import make_paper, make_reference, tidy, without_markup
+from recommender.readers.cleaning import make_paper, make_reference, tidy, without_markup, year_in
 from recommender.readers.printed import entry
 from recommender.records import Paper, Reference
 
 
 def recognises(record: dict[str, Any]) -> bool:
-    return isinstance(record.get("issued"), dict) or isinstance(record.get("title"), list)
+    is_csl = "type" in record and ("author" in record or "DOI" in record)
+    return is_csl or isinstance(record.get("issued"), dict) or isinstance(record.get("title"), list)
 
 
 def read(work: dict[str, Any]) -> Paper:
@@ -18,9 +19,11 @@ def read(work: dict[str, Any]) -> Paper:
             ": ".join(filter(None, (_one(work, "title"), _one(work, "subtitle"))))
         ),
         abstract=without_markup(work.get("abstract")),
-        year=work.get("issued") or work.get("published"),
+        year=year_in(work.get("issued")) or year_in(work.get("published")),
         authors=[
-            author.get("name") or f"{author.get('given', '')} {author.get('family', '')}"
+            author.get("name")
+            or author.get("literal")
+            or f"{author.get('given', '')} {author.get('family', '')}"
             for author in work.get("author") or ()
         ],
         venue=without_markup(_one(work, "container-title")),

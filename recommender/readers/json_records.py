@@ -25,33 +25,27 @@ _ENVELOPES = ("results", "data", "message", "items")
 
 
 def recognises(source: Source) -> bool:
-    return source.is_streamed or bool(
-        re.search(r'\A\[\s*[{n\]]|^\s*\{\s*"', source.head, re.MULTILINE)
-    )
+    opening = r'\A\[\s*[{n\]]|^\s*\{\s*"[^"]*"\s*:'
+    return source.is_streamed or bool(re.search(opening, source.head, re.MULTILINE))
 
 
 def read(source: Source) -> Iterator[Entry]:
-    # JSON Lines has a whole object on each line. Any other JSON is one value.
-    if (
-        source.is_streamed
-        or len(re.findall(r"^\{.*\}[ \t]*$|^\{.*\Z", source.head, re.MULTILINE)) > 0
-    ):
-        values = (
-            (where, _parsed(line, MAX_RECORD_BYTES if source.is_streamed else None))
-            for where, line in source.lines()
-        )
-    else:
-        whole = _parsed(source.text.encode())
-        if isinstance(whole, UserError):
-            raise RefusedError(f"{source.name}: {whole}")
-        values = (pair for pair in [(source.name, whole)])
-    for where, value in values:
-        yield from _entries(where, value)
+    if source.is_streamed or _is_in_lines(source):
+        for where, line in source.lines():
+            is_too_long = source.is_streamed and len(line) > MAX_RECORD_BYTES
+            yield from _entries(where, _too_long() if is_too_long else _parsed(line))
+        return
+    whole = _parsed(source.text.encode())
+    if isinstance(whole, UserError):
+        raise RefusedError(f"{source.name}: {whole}")
+    yield from _entries(source.name, whole)
 
 
-def _parsed(text: bytes, limit: int | None = None) -> Any:
-    if limit and len(text) > limit:
-        return UserError(_("The record is over %(size)d MB.") % {"size": limit // MEGABYTE})
+def _too_long() -> UserError:
+    return UserError(_("The record is over %(size)d MB.") % {"size": MAX_RECORD_BYTES // MEGABYTE})
+
+
+def _parsed(text: bytes) -> Any:
     try:
         return msgspec.json.decode(text)
     except (ValueError, RecursionError) as error:
@@ -84,6 +78,6 @@ def _paper(record: Any) -> Paper:
 
 
 def _is_in_lines(source: Source) -> bool:
-    return not source.head.startswith("[") and bool(
-        re.search(r"^\{.*\}[ \t]*$", source.text, re.MULTILINE)
-    )
+    """JSON Lines has whole objects on lines of their own, and no array or object round them."""
+    is_wrapped = re.match(r"\[|\{[^\n]*[\[{] *\n|\{ *\n", source.head)
+    return not is_wrapped and bool(re.search(r"^ *\{.*\}[ \t]*$", source.text, re.MULTILINE))

@@ -62,6 +62,8 @@ def entry(text: str, mentions: tuple[int, ...] = ()) -> Reference:
 def _split(cell: str) -> list[str]:
     if "\n" in cell:
         return [line.strip().removesuffix(";") for line in cell.split("\n")]
+    if re.fullmatch(r"[\[\d,; .\]]+", cell) and not re.search(r"\.(?!0\b)", cell):
+        return re.findall(r"(?<!\.)\d+", cell)  # Numbers, as pandas and spreadsheets write them.
     if cell.startswith("[") and cell.endswith("]"):  # A list as Python or JSON prints it.
         return [found[1] for found in re.findall(r"""(["'])(.*?)\1""", cell)] or [cell[1:-1]]
     if re.fullmatch(r"[^\s,;|]+(, ?[^\s,;|]+)+", cell) and not re.search(

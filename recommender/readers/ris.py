@@ -17,7 +17,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Entry]:
-    for where, record in tagged.records(source, r"([A-Z][A-Z0-9])  ?-(?: (.*))?", "TY"):
+    for where, record in tagged.records(source, r"([A-Z][A-Z0-9])  ?- ?(.*)", "TY"):
         yield where, attempt(_paper, record)
 
 

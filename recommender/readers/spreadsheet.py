@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from recommender.messages import UserError
 from recommender.messages import gettext as _
 from recommender.readers.base import Entry, RefusedError, Source, attempt
-from recommender.readers.cleaning import make_paper, pubmed_id
+from recommender.readers.cleaning import make_paper, pubmed_id, year_in
 from recommender.readers.openalex import short_id
 from recommender.readers.printed import reference_list
 from recommender.readers.tables import Table, find_table
-from recommender.records import Paper
+from recommender.records import Paper, Remark
 
 # For each field, groups of headings from the most fitting to the least. Two columns from one
 # group are ambiguous. The two-letter ones are Web of Science's tags.
@@ -53,11 +53,20 @@ def read(source: Source) -> Iterator[Entry]:
     for where, cells in table.rows():
         if isinstance(cells, UserError):
             yield where, cells
-        else:
-            yield where, attempt(paper, {field: cells[place] for field, place in places.items()})
+            continue
+        fields = {field: cells[place] for field, place in places.items()}
+        if (date := fields.get("year", "").strip()) and not year_in(date):
+            source.notes.append(
+                Remark(where, _("“%(date)s” has no four-digit year.") % {"date": date})
+            )
+        yield where, attempt(paper, fields)
 
 
 def paper(fields: dict[str, str]) -> Paper:
+    if "\n" in fields["title"] and re.search(r"[,;\t](?:19|20)\d\d\b", fields["title"]):
+        raise UserError(
+            _("The row has a stray or unclosed quotation mark.")
+        )  # It swallowed others.
     pmid, key = pubmed_id(fields.pop("pmid", "")), short_id(fields.pop("id", "").strip())
     cited = reference_list(fields.pop("references", ""))
     return make_paper(
@@ -104,7 +113,8 @@ def _authors(cell: str) -> list[str]:
     for group in re.split(r",? (?:and|&) ", cell):
         # "Souza, Ana" is one person; "Souza A., Lee B." and "Ana Souza, Bo Lee" are two.
         parts = group.split(", ")
-        if all(" " in part for part in parts):
+        is_one = len(parts) == 2 and parts[0][:1].islower()  # as in "de Souza, Ana Maria"
+        if len(parts) % 2 or (all(" " in part for part in parts) and not is_one):
             names += parts
         else:
             names += [", ".join(parts[n : n + 2]) for n in range(0, len(parts), 2)]

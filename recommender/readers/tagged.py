@@ -8,6 +8,8 @@ from collections.abc import Iterator
 
 from recommender.readers.base import Source
 
+_BETWEEN_RECORDS = ("ER", "EF", "FN", "VR")
+
 
 class Record(dict[str, list[str]]):
     """Each tag's values. A value that runs over several lines keeps its line breaks."""
@@ -20,12 +22,12 @@ class Record(dict[str, list[str]]):
 
 
 def records(source: Source, line_pattern: str, opening: str) -> Iterator[tuple[str, Record]]:
-    """A record runs from one `opening` tag to the next, so a missing end tag loses nothing."""
+    """A record ends at the next `opening` tag or at "ER", so one missing tag loses nothing."""
     tagged = re.compile(line_pattern)
     where, record, values = "", Record(), [""]
     for number, line in enumerate(source.text.split("\n"), 1):
         if found := tagged.fullmatch(line.lstrip("\ufeff")):
-            if found[1] == opening:
+            if found[1] == opening or ("ER" in record and found[1] not in _BETWEEN_RECORDS):
                 if where:
                     yield where, record
                 where, record = source.at(number), Record()

@@ -24,14 +24,14 @@ from survey.models import Study
 def design(request: HttpRequest, study: Study) -> HttpResponse:
     typed = editing.as_typed(study.design)
     errors: dict[str, str] = {}
-    changed = ""
+    changed, revision = "", request.POST.get("revision", study.revision)
     if request.method == "POST":
         if "papers" in request.POST:  # The whole form, in which every arm may have been removed.
             typed |= {"arms": [], "questions": []}
         typed |= editing.read_form(request.POST)
         if "action" in request.POST:
             changed = editing.reshape(typed, request.POST["action"])
-        elif not (errors := _save(study, typed, user_of(request).username)):
+        elif not (errors := _save(study, typed, user_of(request).username, revision)):
             messages.success(request, _("The design was saved."))
             return redirect(request.path)
     whole = fields.Section(typed, errors)
@@ -40,6 +40,7 @@ def design(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         "design",
         errors=errors,
+        revision=revision,
         unsaved=request.method == "POST",
         changed=".".join(changed.split(".")[:2]),
         presentation=fields.presentation(whole),
@@ -55,10 +56,10 @@ def study_file(request: HttpRequest, study: Study) -> StreamingHttpResponse:
     return download(f"{study.slug}.toml", "application/toml", [dump_design(study.design).encode()])
 
 
-def _save(study: Study, typed: dict[str, Any], by: str) -> dict[str, str]:
+def _save(study: Study, typed: dict[str, Any], by: str, revision: str) -> dict[str, str]:
     """What is wrong, by the name of the field."""
     try:
-        studies.redesign(study, Design.model_validate(editing.as_settings(typed)), by)
+        studies.redesign(study, Design.model_validate(editing.as_settings(typed)), by, revision)
     except ValidationError as error:
         return {".".join(map(str, place)): text for place, text in problems(error)}
     except UserError as error:

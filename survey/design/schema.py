@@ -5,7 +5,7 @@ from datetime import date
 from typing import Annotated, Any, Literal, Self
 
 from django.utils.translation import gettext as _
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, ValidationError, ValidationInfo, model_validator
 
 from recommender.engine.algorithms import Algorithm, algorithm_class, all_algorithms, make_algorithm
 from recommender.messages import UserError
@@ -13,6 +13,7 @@ from recommender.validation import Invalid, problems
 from survey.design.questions import Question
 from survey.design.texts import Language, Line, LongText, Part, Text, require_distinct
 
+STORED = "stored"
 # Opening a study freezes every setting but these.
 CHANGEABLE_WHEN_OPEN = frozenset(
     {
@@ -30,7 +31,7 @@ CHANGEABLE_WHEN_OPEN = frozenset(
 
 class Arm(Part):
     label: Annotated[Line, Field(min_length=1, max_length=60)]
-    algorithm: str
+    algorithm: Line
     parameters: dict[str, Any] = {}
     weight: float = Field(1, gt=0, le=1000)
 
@@ -38,8 +39,17 @@ class Arm(Part):
     def recommender(self) -> Algorithm:
         return make_algorithm(self.algorithm, self.parameters)
 
+    @property
+    def recipe(self) -> dict[str, Any]:
+        try:
+            return self.recommender.recipe
+        except UserError:
+            return {"name": self.algorithm, "parameters": self.parameters}
+
     @model_validator(mode="after")
-    def _is_runnable(self) -> Self:
+    def _is_runnable(self, info: ValidationInfo) -> Self:
+        if info.context == STORED:  # Its answers must stay readable when a plug-in has gone.
+            return self
         try:
             algorithm = algorithm_class(self.algorithm).model_validate(self.parameters)
         except UserError as error:

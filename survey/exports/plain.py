@@ -41,7 +41,7 @@ def versions(study: Study) -> dict[str, Any]:
         "software": {name: version(name) for name in _SOFTWARE},
         "library": study.library.name,
         "index": index and {"version": index.number, **msgspec.to_builtins(index.index.summary)},
-        "arms": {arm.label: arm.recommender.recipe for arm in study.design.arms},
+        "arms": {arm.label: arm.recipe for arm in study.design.arms},
         "pool": study.pool,
     }
 

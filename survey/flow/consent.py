@@ -11,7 +11,7 @@ from recommender.messages import UserError
 from survey import invitations
 from survey.design import Design, in_language
 from survey.flow import assignment, tokens
-from survey.models import Browser, Participant, ProlificVisit, Study
+from survey.models import Browser, Judgment, Participant, ProlificVisit, Study
 
 
 class NotOpenError(UserError):
@@ -44,8 +44,7 @@ class Terms:
             "and which invitation you followed. We do not store your name, IP address or browser "
             "details. Cookies keep your place and your language."
         )
-        if design.prolific_code:
-            stored += " " + _("Your Prolific ID is kept apart from your answers, to pay you.")
+        stored += " " + _("If you come from Prolific, its ids are kept apart, to pay you.")
         withdrawal = _(
             "You may stop at any time. When you agree, you get a code that erases your answers, "
             "even after you finish. Backups and exports made before then will still hold them."
@@ -139,10 +138,15 @@ def _enrol(study: Study, token: str, kind: Participant.Kind, arrival: Arrival) -
 @transaction.atomic
 def withdraw(study: Study, code: str) -> bool:
     """Erase all that is stored about the code's owner. Only a count remains."""
+    study.lock()
     participant = study.participants.filter(withdrawal_digest=tokens.code_digest(code)).first()
     if participant is None:
         return False
     if participant.kind == Participant.Kind.REAL:
         Study.objects.filter(pk=study.pk).update(withdrawals=F("withdrawals") + 1)
     participant.delete()
+    seen = Judgment.objects.filter(participant__study=study)
+    study.shown_works.exclude(key__in=seen.values("paper")).exclude(
+        key__in=seen.values("recommended")
+    ).delete()
     return True

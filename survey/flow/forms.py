@@ -1,5 +1,6 @@
 """Forms made from a study's questions."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +20,7 @@ class NumberField(forms.FloatField):
 
     def to_python(self, value: Any) -> Any:
         text = str(value or "").strip()
-        if len(text.partition(",")[2]) == 3 and text.partition(",")[2].isdecimal():
+        if re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", text):
             raise forms.ValidationError(_("Write the number without a thousands separator."))
         number = super().to_python(text.replace(",", "."))
         return int(number) if number is not None and number.is_integer() else number

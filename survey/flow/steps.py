@@ -1,6 +1,7 @@
 """From one step to the next. The server holds the step; a form answers only the one due."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 from enum import Enum, auto
 from typing import Any
@@ -79,18 +80,21 @@ def choose(participant: Participant, key: str, patience: float = 0) -> Outcome:
     paper = catalogue[number].id
     if study.design.papers != "search" and paper not in study.pool:
         raise UserError(_("Please choose one of the papers on this page."))
-    if rankings := lists.stored(study.pinned, study.design.recommenders, number):
-        return _decide(participant, number, rankings)
+    with suppress(UserError):  # An arm's plug-in has gone. `settle` records that.
+        if rankings := lists.stored(study.pinned, study.design.recommenders, number):
+            return _decide(participant, number, rankings)
     _move(participant, Step.WAIT, paper=paper)
     return settle(participant, patience)
 
 
 def settle(participant: Participant, patience: float = 0) -> Outcome:
     """Ask a worker for the chosen paper's lists, and move on if they come within `patience`."""
-    version, recommenders = participant.study.pinned, participant.study.design.recommenders
+    version, design = participant.study.pinned, participant.study.design
     number = version.index.identify(participant.paper)
     try:
-        rankings = lists.fetch(version, recommenders, number, patience, participant.step_began_at)
+        rankings = lists.fetch(
+            version, design.recommenders, number, patience, participant.step_began_at
+        )
     except UserError as error:
         participant.refusals.get_or_create(paper=participant.paper, error=str(error))
         _move(participant, Step.CHOOSE, paper="")

@@ -15,7 +15,7 @@ class OfflineRank:
 
 def offline_ranks(study: Study) -> list[OfflineRank]:
     """From the run that tried most of the arms with their own parameters; of equals, the latest."""
-    arms = {arm.label: arm.recommender.recipe for arm in study.design.arms}
+    arms = {arm.label: arm.recipe for arm in study.design.arms}
     best: list[OfflineRank] = []
     for evaluation in study.library.evaluations.defer("experiment"):
         if scores := evaluation.scores:

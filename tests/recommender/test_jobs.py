@@ -53,6 +53,15 @@ def test_only_one_worker_holds_a_job_and_a_dead_one_loses_it(job):
     assert Job.objects.get().state == "done"
 
 
+def test_a_cancelled_run_stays_cancelled_when_the_job_is_asked_for_again(library, job):
+    first = Lease.claim(job.pk)
+    jobs.cancel(Job.objects.all())
+    lists.request(library.current, [make_algorithm("fusion")], 650)
+    second = Lease.claim(job.pk)
+    assert (first.renew(), second.renew()) == (False, True)
+    second.run()
+
+
 def test_a_job_that_keeps_killing_its_worker_is_given_up(job):
     Job.objects.update(attempts=MAX_ATTEMPTS)
     Lease.claim(job.pk).run()

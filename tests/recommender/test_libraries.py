@@ -1,8 +1,10 @@
 import gzip
 from collections import Counter
+from datetime import timedelta
 
 import pytest
 from django.conf import settings
+from django.utils import timezone
 
 from recommender import fiction, libraries
 from recommender.messages import UserError
@@ -19,9 +21,10 @@ def test_import_reports_totals_and_a_repeat_changes_nothing(library, command, tm
     assert first["references"] - first["resolved"] == 1
     assert first["skipped"][0]["where"] == "new.jsonl, line 2"
     assert second == first | {"changed": False}
+    library.versions.update(created_at=timezone.now() - timedelta(days=1))
     later = write_papers(tmp_path / "later.jsonl", [{"id": "later", "title": "Found"}])
     assert libraries.import_papers("fiction", [later]).resolved == first["references"]
-    assert [version.number for version in library.versions.all()] == [3]
+    assert [version.number for version in library.versions.order_by("number")] == [2, 3]
 
 
 @pytest.mark.parametrize("stage", ["Reading records", "Linking references", "Indexing text"])

@@ -18,6 +18,7 @@ _CANDIDATES = {
     "loose_regression": 60,
     "rare_votes": 80,
     "walk": 50,
+    "named": 15,
     "text": 50,
     "profile_text": 40,
     "text_votes": 40,
@@ -132,6 +133,11 @@ def _signals(query: Query, counts: _Counts) -> dict[str, Floats]:
     ) * np.sqrt(contemporary)
     blend_votes = votes(blend, 100, 4)
     likely = top(blend_votes, 10)
+    # An abstract often names the system, method or author that a reference introduced.
+    own_words = " ".join(
+        f"{w.title} {w.abstract}" for w in map(index.catalogue.__getitem__, active)
+    )
+    named = index.finder.named_in(own_words)[:papers]
     loose, tight = _regressed(query, counts, top(blend * voters, _REGRESSED_NEIGHBOURS).works, text)
     return {
         "loose_regression": loose,
@@ -162,6 +168,9 @@ def _signals(query: Query, counts: _Counts) -> dict[str, Floats]:
         "cites_active": citers,
         "coupling": coupling,
         "text": text,
+        "named": named,
+        "title_named": named / (2 + index.finder.lengths[:papers]),
+        "feedback_text": index.content.combined(top(blend * voters, 5).works),
         "profile_text": profile_text,
         "closest_text": index.content.separated(
             known[:_MOST_REFERENCES_ALONE],

@@ -20,4 +20,6 @@ class Command(ProductCommand):
 
     def describe(self, result: dict[str, Any]) -> str:
         rows = result["rows"]
-        return f"Restored {rows['survey_study']} studies and {rows['survey_participant']} participants."
+        return "Restored. Studies: {survey_study}. Participants: {survey_participant}.".format(
+            **rows
+        )

@@ -1,5 +1,6 @@
 import pytest
 
+from recommender.messages import UserError
 from tests.support.papers import cited_ids, index_of, merged, write_papers
 
 WORK = {"title": "Co-citation, Revisited", "year": 1990, "authors": ["Inês Prado"]}
@@ -15,7 +16,7 @@ def test_bad_records_are_skipped_with_their_place_and_cause(tmp_path):
         {"id": "c"},
         {"title": "No id"},
         {"id": "d", "title": "Wrong", "references": "a"},
-        "[1]",
+        "1",
     ]
     collection, account = merged(write_papers(tmp_path / "in.jsonl", lines))
     assert (account.records, len(collection.papers), collection[0].references) == (7, 1, ("b",))
@@ -32,6 +33,7 @@ def test_bad_records_are_skipped_with_their_place_and_cause(tmp_path):
     [
         ({"id": "W1", **WORK}, {"id": "pmid:7", **RESPELLED}, 1),
         ({"id": "W1", **WORK}, {"id": "W2", **RESPELLED}, 2),
+        ({"id": "W1", "doi": "10.1000/a", **WORK}, {"id": "W2", "doi": "10.1000/a", **WORK}, 1),
         ({"id": "W1", **WORK}, {"id": "pmid:7", **RESPELLED, "year": 1991}, 2),
         ({"id": "W1", **WORK}, {"id": "pmid:7", **RESPELLED, "authors": ["Inês Silva"]}, 2),
         ({"id": "W1", "doi": "10.1000/a", **WORK}, {"id": "x", "doi": "10.1000/b", **WORK}, 2),
@@ -58,9 +60,15 @@ def test_one_file_can_tell_twins_apart(tmp_path):
 def test_a_reused_id_does_not_overwrite_another_paper(tmp_path):
     other = [{"id": "1", "title": "Something else entirely"}, {"id": "2", "title": "New"}]
     files = write_papers(tmp_path / "1", [{"id": "1", **WORK}]), write_papers(tmp_path / "2", other)
-    collection, account = merged(*files)
-    assert collection[0].title == WORK["title"]
-    assert "already belongs to another paper" in account.skipped[0].why
+    with pytest.raises(UserError, match="2, line 1: The id “1” already belongs to another paper"):
+        merged(*files)
+
+
+def test_a_record_with_its_own_id_corrects_its_references(tmp_path):
+    files = [
+        write_papers(tmp_path / key, [{"id": "a", **WORK, "references": [key]}]) for key in "xy"
+    ]
+    assert merged(*files)[0][0].references == ("y",)
 
 
 def test_references_are_tied_by_id_doi_or_title(tmp_path):

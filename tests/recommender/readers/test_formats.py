@@ -181,3 +181,34 @@ def test_a_damaged_file_gives_records_or_a_message_and_never_a_crash(text, data)
         assert all(where.startswith("file") for where, _ in entries(damaged))
     except UserError as refusal:
         assert "file" in str(refusal)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            '[\n{"id": 1, "title": "A"},\n{"id": 2, "title": "B"}\n]',
+            [{"title": "A"}, {"title": "B"}],
+        ),
+        ('@book{k, title=\n{"Big" \\texttt{data} in~\\LaTeX}}', [{"title": '"Big" data in LaTeX'}]),
+        (
+            "TY  - JOUR\nTI  - A\nER  -\nTI  - B\nDO  - 10.1000/b\nER  -",
+            [{"doi": ""}, {"doi": "10.1000/b"}],
+        ),
+        (
+            'title,date,references\nA,20190512,"[1001, 1002]"\nB,,1.0',
+            [{"year": 2019, "references": ("1001", "1002")}, {"references": ("1",)}],
+        ),
+        (
+            'title,authors\nA,"de Souza, Ana Maria"\nB,"Ana Souza, Bo Lee, Plato"',
+            [{"authors": ("de Souza, Ana Maria",)}, {"authors": ("Ana Souza", "Bo Lee", "Plato")}],
+        ),
+        (
+            '[{"type": "book", "title": "A", "author": [{"literal": "WHO"}]}]',
+            [{"authors": ("WHO",)}],
+        ),
+    ],
+)
+def test_odd_but_real_spellings(text, expected):
+    for (_, paper), fields in zip(entries(text), expected, strict=True):
+        assert {name: getattr(paper, name) for name in fields} == fields

@@ -60,6 +60,30 @@ def test_parts_can_be_added_moved_and_removed_before_one_save(draft, admin):
     )
 
 
+def test_a_form_from_before_someone_elses_change_does_not_undo_it(study, admin, api):
+    admin.open("studies/trial/design/")
+    api.patch("studies/trial/", json={"design": {"quota": 50}})
+    assert "Someone else changed" in admin.send({"minutes": "7"}).text
+    assert Study.objects.get().design.quota == 50
+
+
+def test_a_study_whose_plug_in_has_gone_keeps_its_answers_and_its_pages(study, admin, taker):
+    taker().reach("thanks")
+    study.settings["arms"][0]["algorithm"] = "uninstalled"
+    study.save()
+    person = taker()
+    person.consent()
+    assert "could not prepare" in person.choose().text and "uninstalled" not in person.page.source
+    assert "no algorithm “uninstalled”" in admin.open("studies/trial/monitor/").text
+    for path in ("results/", "design/", "exports/ratings.zip"):
+        assert (
+            admin.client.get(
+                f"{admin.home}studies/trial/{path}", follow_redirects=False
+            ).status_code
+            == 200
+        )
+
+
 def test_an_open_study_keeps_its_arms_whatever_is_posted(study, admin):
     admin.open("studies/trial/design/")
     assert "Opening froze recommendations" in admin.send({"recommendations": "3"}).text

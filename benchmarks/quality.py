@@ -1,0 +1,130 @@
+"""`learned` beside implicit, bm25s and a sentence embedding model, on the same trials."""
+
+import json
+import os
+import time
+from itertools import product
+
+import numpy as np
+from implicit.als import AlternatingLeastSquares
+from implicit.nearest_neighbours import BM25Recommender, CosineRecommender
+from scipy.sparse import csr_matrix, diags
+
+from benchmarks.engine import bm25, citation_matrix, texts_of
+from benchmarks.measuring import header, index_of, median_time, real_file, row, site_with
+from recommender.engine.algorithms import make_algorithm
+from recommender.engine.query import Query
+from recommender.offline.experiment import Experiment
+
+LIBRARIES = os.environ.get("TECHLENS_BENCHMARK_LIBRARIES", "vis hep-th").split()
+
+
+def item_knn(kind, neighbours):
+    def fit(cites):
+        model = kind(K=neighbours, num_threads=1)
+        model.fit(cites.astype(float), show_progress=False)
+        return lambda paper, basket: (basket @ model.similarity).toarray()[0]
+
+    return fit
+
+
+def als(factors, alpha):
+    def fit(cites):
+        model = AlternatingLeastSquares(
+            factors, 10, alpha, iterations=10, random_state=0, use_gpu=False
+        )
+        model.fit(cites, show_progress=False)
+        gram = model.item_factors.T @ model.item_factors + 10 * np.eye(factors)
+
+        def scores(paper, basket):
+            own = model.item_factors[basket.indices]
+            user = np.linalg.solve(gram + (alpha - 1) * own.T @ own, alpha * own.sum(axis=0))
+            return model.item_factors @ user.astype(np.float32)
+
+        return scores
+
+    return fit
+
+
+def hits(index, trials, fit, folds):
+    """Hit percentages at 1 and 10, under the same rules as `evaluate`."""
+    cites, years, ranks = (
+        csr_matrix(citation_matrix(index)),
+        index.catalogue.years[: index.summary.papers],
+        [],
+    )
+    for fold in folds:
+        training = csr_matrix(diags((~trials.unseen_in(fold, index)).astype(np.float32)) @ cites)
+        scores = fit(training)
+        for paper, hidden in trials.of_fold(fold):
+            basket = cites[paper].copy()
+            basket[0, hidden] = 0
+            basket.eliminate_zeros()
+            found = scores(paper, basket) * (years <= years[paper])
+            found[[paper, *basket.indices]] = 0
+            ranks.append((found > found[hidden]).sum() + 1 if found[hidden] > 0 else np.inf)
+    return [100 * float(np.mean(np.array(ranks) <= depth)) for depth in (1, 10)]
+
+
+def peers(index, trials):
+    """Each family's settings are chosen on the first fold of the very trials that it is scored on."""
+    retriever, tokens = bm25(texts_of(index))
+    families = {
+        "implicit, item kNN": [
+            item_knn(*s) for s in product((CosineRecommender, BM25Recommender), (20, 100, 400))
+        ],
+        "implicit, ALS": [als(*settings) for settings in product((64, 192), (10, 40))],
+        "bm25s": [lambda cites: lambda paper, basket: retriever.get_scores(tokens.ids[paper])],
+    }
+    for name, fits in families.items():
+        yield (
+            name,
+            hits(
+                index,
+                trials,
+                max(fits, key=lambda fit: hits(index, trials, fit, [1])),
+                trials.tried_folds(),
+            ),
+        )
+
+
+def evaluated(site, trials_file, *options):
+    found = json.loads(
+        site.attempt(
+            "evaluate",
+            "--library",
+            "papers",
+            "--trials",
+            trials_file,
+            *options,
+            "--json",
+            timeout=None,
+        ).stdout
+    )
+    return {
+        name: [found["algorithms"][name]["hit"][depth] for depth in ("1", "10")]
+        for name in found["ranking"]
+    }
+
+
+def main():
+    header("library", "algorithm", "top 1, %", "top 10, %")
+    for name in LIBRARIES:
+        site, trials_file = site_with(name), real_file(f"{name}.trials.csv")
+        index = index_of(site)
+        ours = evaluated(
+            site, trials_file, *(f"--algorithm={a}" for a in ("learned", "fusion", "embeddings"))
+        )
+        for algorithm, figures in (
+            *ours.items(),
+            *peers(index, Experiment.plan(index, trials=trials_file).trials),
+        ):
+            row(name, algorithm, *figures)
+        learned, began = make_algorithm("learned"), time.perf_counter()
+        (index.folder / learned.kept_as).unlink(missing_ok=True)
+        learned.prepare(index)
+        seconds = time.perf_counter() - began
+        each = median_time(
+            lambda paper: learned.recommend(Query.about(index, [paper])), range(1000, 3000, 10)
+        )
+        row(name, f"learned trains in {seconds:.0f} s and gives a list in {each:.1f} ms", "", "")
