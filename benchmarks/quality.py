@@ -67,7 +67,7 @@ def hits(index, trials, fit, folds):
 
 
 def peers(index, trials):
-    """Each family's settings are chosen on the first fold of the very trials that it is scored on."""
+    """Each family is tuned on the first fold of the very trials that it is scored on."""
     retriever, tokens = bm25(texts_of(index))
     families = {
         "implicit, item kNN": [
@@ -120,11 +120,13 @@ def main():
             *peers(index, Experiment.plan(index, trials=trials_file).trials),
         ):
             row(name, algorithm, *figures)
-        learned, began = make_algorithm("learned"), time.perf_counter()
-        (index.folder / learned.kept_as).unlink(missing_ok=True)
-        learned.prepare(index)
-        seconds = time.perf_counter() - began
-        each = median_time(
-            lambda paper: learned.recommend(Query.about(index, [paper])), range(1000, 3000, 10)
-        )
-        row(name, f"learned trains in {seconds:.0f} s and gives a list in {each:.1f} ms", "", "")
+        row(name, speed_of_learned(index), "", "")
+
+
+def speed_of_learned(index):
+    learned, began = make_algorithm("learned"), time.perf_counter()
+    (index.folder / learned.kept_as).unlink(missing_ok=True)
+    learned.prepare(index)
+    seconds = time.perf_counter() - began
+    each = median_time(lambda p: learned.recommend(Query.about(index, [p])), range(1000, 3000, 10))
+    return f"learned trains in {seconds:.0f} s and gives a list in {each:.1f} ms"

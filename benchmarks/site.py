@@ -133,7 +133,7 @@ def measure_otree():
         url = session(PARTICIPANTS + 2)
         figures = [*load(pid, take_theirs, [url] * (PARTICIPANTS + 1)), *first_page(url)]
         session(2000 - PARTICIPANTS - 2)  # Their rows stay empty, which is in oTree's favour.
-        return [*figures, download_time(client, "/ExportApp/six_pages?format=csv", 2000)]
+        return [*figures, download_time(client, "/api/export_app?app=six_pages", 2000)]
 
 
 def main():
@@ -154,7 +154,8 @@ def main():
         for name, peer, own in zip(names, theirs, ours, strict=True):
             row(name, peer, own, own / peer)
         print(
-            f"\nWait from choosing to rating: median {median(waits):.0f} ms, 95% {percentile(waits, 0.95):.0f} ms\n"
+            f"\nWait from choosing to rating: median {median(waits):.0f} ms, "
+            f"95% {percentile(waits, 0.95):.0f} ms\n"
         )
         large_study(site, slug, admin)
 

@@ -62,7 +62,7 @@ class Search:
         return found[top(scores, count).works].tolist()
 
     def named_in(self, text: str) -> Floats:
-        """For each work, the words of its title and authors that the text holds, by their rarity."""
+        """For each work, the words of its title and authors that the text holds, by rarity."""
         wanted = _encoded(sorted(set(words(text))))
         places = self.vocabulary.searchsorted(wanted).clip(max=len(self.vocabulary) - 1)
         places = places[self.vocabulary[places] == wanted]

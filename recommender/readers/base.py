@@ -57,10 +57,10 @@ class Source:
     @property
     def is_streamed(self) -> bool:
         """Whether it is large JSON Lines, which is read a line at a time, as UTF-8."""
-        lines = self.start[:MAX_RECORD_BYTES].lstrip(b"\xef\xbb\xbf \r\n").split(b"\n", 2)
+        lines = self.start[:MAX_RECORD_BYTES].lstrip(b"\xef\xbb\xbf \r\n").split(b"\n", 1)
         is_large = len(self.start) == _STREAMED_FROM_BYTES
         return (
-            is_large and len(lines) > 2 and lines[0][:1] == b"{" and lines[0].rstrip()[-1:] == b"}"
+            is_large and len(lines) > 1 and lines[0][:1] == b"{" and lines[0].rstrip()[-1:] == b"}"
         )
 
     @cached_property
@@ -94,7 +94,11 @@ class Source:
         return ((self.at(n), line) for n, line in enumerate(lines, 1) if not line.isspace())
 
     def _next_line(self) -> bytes:
-        return self.stream.readline(MAX_RECORD_BYTES + 1)
+        """Of a line that is too long, only enough to tell that it is."""
+        line = rest = self.stream.readline(MAX_RECORD_BYTES + 1)
+        while rest and not rest.endswith(b"\n"):
+            rest = self.stream.readline(MEGABYTE)
+        return line
 
     def at(self, line: int) -> str:
         return _("%(name)s, line %(line)d") % {"name": self.name, "line": line}

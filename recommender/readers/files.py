@@ -50,19 +50,20 @@ def files_in(path: Path) -> Iterator[Found]:
         name = file.relative_to(path.parent).as_posix()
         if not _is_clutter(file.relative_to(path).as_posix()):
             with file.open("rb") as stream:
-                allowance = _Allowance(name, file.stat().st_size)
+                allowance = _Allowance(name, stream)
                 yield from _unpacked(name, stream, allowance, was_named=file == path)
 
 
 class _Allowance:
     """How much one file may unpack to."""
 
-    def __init__(self, name: str, packed: int) -> None:
-        self.name, self.files = name, 0
-        self.bytes = min(max(MAX_GROWTH * packed, _ANY_SIZE_MAY_GROW_TO), MAX_UNPACKED_BYTES)
+    def __init__(self, name: str, packed: IO[bytes]) -> None:
+        self.name, self.files, self.unpacked, self._packed = name, 0, 0, packed
 
-    def check(self, size: int) -> None:
-        if size > self.bytes or self.files > MAX_FILES:
+    def check(self, more: int) -> None:
+        """Against what has been read so far, so that a bomb is refused at its start."""
+        grown = max(MAX_GROWTH * self._packed.tell(), _ANY_SIZE_MAY_GROW_TO)
+        if self.unpacked + more > min(grown, MAX_UNPACKED_BYTES) or self.files > MAX_FILES:
             raise UserError(
                 _("%(name)s unpacks to over 20 GB, 200 times its size or a million files.")
                 % {"name": self.name}
@@ -81,7 +82,7 @@ class _Metered(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         data = self._stream.read(min(len(buffer), MEGABYTE))
         self._allowance.check(len(data))
-        self._allowance.bytes -= len(data)
+        self._allowance.unpacked += len(data)
         buffer[: len(data)] = data
         return len(data)
 

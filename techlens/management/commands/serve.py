@@ -3,6 +3,7 @@
 import signal
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from typing import Any
 
 import waitress
@@ -41,17 +42,21 @@ class Command(ProductCommand):
             self.progress.close()
         if not settings.REDIS_URL:
             workers.start(standing=True)
-        self.stdout.write(f"TechLens is serving at {settings.SITE_ORIGIN}. Ctrl-C stops it.")
-        for study in Study.objects.all():
-            if study.state == Study.State.OPEN:
-                self.stdout.write(f"  Study “{study.slug}”: {study.url}")
-        if links.needs_first_admin():
-            self.stdout.write(f"  Create the first admin (one use only): {links.setup_link()}")
-        else:
-            self.stdout.write(f"  Console: {settings.SITE_ORIGIN}{reverse('console:home')}")
+        self.stdout.write("\n".join(_greeting()))
         self.stdout.flush()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         server.run()
+
+
+def _greeting() -> Iterator[str]:
+    yield f"TechLens is serving at {settings.SITE_ORIGIN}. Ctrl-C stops it."
+    for study in Study.objects.all():
+        if study.state == Study.State.OPEN:
+            yield f"  Study “{study.slug}”: {study.url}"
+    if links.needs_first_admin():
+        yield f"  Create the first admin (one use only): {links.setup_link()}"
+    else:
+        yield f"  Console: {settings.SITE_ORIGIN}{reverse('console:home')}"
 
 
 def _listen(host: str, port: int) -> Any:
