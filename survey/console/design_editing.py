@@ -1,15 +1,16 @@
 """From the design form's flat fields to a nested design, and the buttons that reshape it."""
 
 import re
-from typing import Any
+from typing import Any, get_args
 
 from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
 from recommender.engine.algorithms import all_algorithms
 from survey.design import Design
+from survey.design.texts import Language
 
-_TEXT = r"\.(?:en|pt-br)"
+_TEXT = rf"\.(?:{'|'.join(get_args(Language))})"
 _PLACE = r"\.\d{1,2}"
 _FIELD = re.compile(
     rf"(?:title|consent){_TEXT}"
