@@ -54,7 +54,7 @@ class Source:
     def start(self) -> bytes:
         return self.stream.read(_STREAMED_FROM_BYTES)
 
-    @property
+    @cached_property
     def is_streamed(self) -> bool:
         """Whether it is large JSON Lines, which is read a line at a time, as UTF-8."""
         lines = self.start[:MAX_RECORD_BYTES].lstrip(b"\xef\xbb\xbf \r\n").split(b"\n", 1)
