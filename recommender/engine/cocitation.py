@@ -145,17 +145,22 @@ def _tally(
             first, end = arrays.mention_starts[entry], arrays.mention_starts[entry + 1]
             if scoring.measure == Measure.COUNT or not own or first == end:
                 continue
-            nearest, total, closeness = np.inf, 0.0, 0.0
+            nearest, total, closeness, product = np.inf, 0.0, 0.0, 1.0
             for one in own:
                 for other in range(first, end):
                     distance = max(
                         abs(arrays.offsets[one] - arrays.offsets[other]), _SHORTEST_DISTANCE
                     )
                     nearest = min(nearest, distance)
-                    total += np.log(distance) if scoring.measure == Measure.SUM else distance
+                    if scoring.measure != Measure.SUM:
+                        total += distance
+                    elif (product := product * distance) > 1e290:  # One logarithm for many pairs.
+                        total, product = total + np.log(product), 1.0
                     if scoring.measure == Measure.CPI:
                         closeness = max(closeness, _closeness(arrays.parts, one, other))
-            if scoring.measure == Measure.MIN:
+            if scoring.measure == Measure.SUM:
+                total += np.log(product)
+            elif scoring.measure == Measure.MIN:
                 total = min(nearest, tallies[slot, _TOTAL] or np.inf) - tallies[slot, _TOTAL]
             elif scoring.measure == Measure.CPI:
                 total = closeness

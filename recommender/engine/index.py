@@ -70,7 +70,7 @@ class Index:
         return load(Mentions, self.folder / "mentions")
 
     @cached_property
-    def finder(self) -> Search:
+    def _search(self) -> Search:
         return load(Search, self.folder / "search")
 
     def paper_records(self, progress: Progress = silent) -> Iterator[bytes]:
@@ -85,7 +85,7 @@ class Index:
         number = self.catalogue.number(query.strip())
         if number is not None and self.catalogue.titled[number]:
             return [number]
-        return [] if as_doi(query) else self.finder.find(query, count)
+        return [] if as_doi(query) else self._search.find(query, count)
 
     def identify(self, name: str) -> int:
         """The one work that an id, a DOI or a whole title names."""

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recommender.engine.arrays import Floats, Integers, Rows
-from recommender.engine.kernels import add_rows
 from recommender.engine.ranking import top
 from recommender.spelling import words
 
@@ -60,16 +59,6 @@ class Search:
         whole_title = (self.lengths[found] == most) & (quality[found] == most)
         scores = quality[found] + 0.1 * whole_title + 0.1 * self.prior[found]
         return found[top(scores, count).works].tolist()
-
-    def named_in(self, text: str) -> Floats:
-        """For each work, the words of its title and authors that the text holds, by rarity."""
-        wanted = _encoded(sorted(set(words(text))))
-        places = self.vocabulary.searchsorted(wanted).clip(max=len(self.vocabulary) - 1)
-        places = places[self.vocabulary[places] == wanted]
-        rarity = np.log(
-            len(self.prior) / (self.works.starts[places + 1] - self.works.starts[places])
-        )
-        return add_rows(np.zeros(len(self.prior), np.float32), self.works, places, rarity**3)
 
     def _match(self, word: str, *, unfinished: bool) -> Floats:
         """How well each work matches one word. Better kinds of match overwrite worse ones."""

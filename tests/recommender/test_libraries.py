@@ -1,9 +1,11 @@
 import gzip
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
 from django.conf import settings
+from django.db import connection
 from django.utils import timezone
 
 from recommender import fiction, libraries
@@ -79,3 +81,18 @@ def test_a_fictional_library_is_seeded_marked_and_long_tailed():
     assert sum(count == 1 for count in words.values()) > len(words) / 2
     assert len({paper.venue.split(maxsplit=3)[3] for paper in papers}) == 12
     assert len(list(fiction.generate(1))) == 1
+
+
+def test_participants_go_on_at_every_stage_of_an_import(study, taker, tmp_path):
+    stages = set()
+
+    def take_part(stage, done, total):
+        if stage not in stages:
+            stages.add(stage)
+            with ThreadPoolExecutor() as elsewhere:  # Another connection, which a lock would stop.
+                elsewhere.submit(lambda: (taker().reach("thanks"), connection.close())).result(20)
+
+    libraries.import_papers(
+        "fiction", [write_papers(tmp_path / "new.jsonl", NEW)], progress=take_part
+    )
+    assert study.participants.filter(step="thanks").count() == len(stages) > 4

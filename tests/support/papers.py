@@ -2,6 +2,8 @@
 
 import json
 
+from pydantic import Field
+
 from recommender.engine.algorithms import OWN_ALGORITHMS
 from recommender.engine.build import build_index
 from recommender.merging.importing import merge_files
@@ -12,6 +14,15 @@ from recommender.progress import silent
 ALGORITHMS = {
     n: kind for n, kind in OWN_ALGORITHMS.items() if n not in ("embeddings", "precomputed")
 }
+
+
+class QuicklyLearned(ALGORITHMS["learned"]):
+    __module__ = "recommender.quick"  # so that it is not taken for a plug-in
+    examples: int = Field(300, description="Few, for speed.")
+    trees: int = Field(20, description="Few, for speed.")
+
+
+ALGORITHMS["learned"] = QuicklyLearned
 
 
 def write_papers(path, papers):

@@ -18,7 +18,6 @@ _CANDIDATES = {
     "loose_regression": 60,
     "rare_votes": 80,
     "walk": 50,
-    "named": 15,
     "text": 50,
     "profile_text": 40,
     "text_votes": 40,
@@ -29,6 +28,7 @@ _CANDIDATES = {
     "coupling": 20,
 }
 _MOST_REFERENCES_ALONE = 40
+_MOST_CITERS = 300
 _REGRESSED_NEIGHBOURS = 150
 
 
@@ -133,11 +133,6 @@ def _signals(query: Query, counts: _Counts) -> dict[str, Floats]:
     ) * np.sqrt(contemporary)
     blend_votes = votes(blend, 100, 4)
     likely = top(blend_votes, 10)
-    # An abstract often names the system, method or author that a reference introduced.
-    own_words = " ".join(
-        f"{w.title} {w.abstract}" for w in map(index.catalogue.__getitem__, active)
-    )
-    named = index.finder.named_in(own_words)[:papers]
     loose, tight = _regressed(query, counts, top(blend * voters, _REGRESSED_NEIGHBOURS).works, text)
     return {
         "loose_regression": loose,
@@ -168,9 +163,6 @@ def _signals(query: Query, counts: _Counts) -> dict[str, Floats]:
         "cites_active": citers,
         "coupling": coupling,
         "text": text,
-        "named": named,
-        "title_named": named / (2 + index.finder.lengths[:papers]),
-        "feedback_text": index.content.combined(top(blend * voters, 5).works),
         "profile_text": profile_text,
         "closest_text": index.content.separated(
             known[:_MOST_REFERENCES_ALONE],
@@ -231,10 +223,10 @@ def _closest_pairs(query: Query, counts: _Counts, found: Integers) -> list[Float
     together = np.zeros((len(rarest) + 1, len(found)), np.float32)
     for row, work in enumerate(rarest.tolist()):
         citers = query.graphs["all"].citers[work]
-        citers = citers[(counts.visible[citers] > 0) & (citers != query.active[0])][-300:]
+        citers = citers[(counts.visible[citers] > 0) & (citers != query.active[0])][-_MOST_CITERS:]
         together[row] = _sum(graph.references, len(graph.sizes), citers)[found]
     theirs, own = (
-        np.append(counts.citations[rarest], 0).clip(max=300)[:, None] + 1,
+        np.append(counts.citations[rarest], 0).clip(max=_MOST_CITERS)[:, None] + 1,
         counts.citations[found] + 1,
     )
     cosine = together / np.sqrt(theirs * own)

@@ -17,7 +17,7 @@ FEWEST_REFERENCES = 2
 _FEWEST_EXAMPLES = 20
 _INNER_FOLDS = 20
 _RECENT_YEARS = 8
-_DRAWS_A_PAPER = 4
+_DRAWS_A_PAPER = 10
 _SHARE_WITHOUT_REFERENCES = 0.05  # so that it learns to serve a paper that has none
 _STRONG_RIVALS, _SHARE_OF_WEAK_RIVALS = 25, 0.15
 _SETTINGS = {
@@ -25,8 +25,8 @@ _SETTINGS = {
     "learning_rate": 0.05,
     "num_leaves": 31,
     "min_data_in_leaf": 100,
-    "feature_fraction": 0.4,
-    "lambda_l2": 10,
+    "feature_fraction": 0.25,
+    "lambda_l2": 30,
     "max_bin": 63,
     "num_threads": 1,  # Folds already use every core, and one thread gives the same model anywhere.
     "deterministic": True,

@@ -1,0 +1,59 @@
+"""The manual's examples run, and it names all that there is."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+from recommender.engine.algorithms import OWN_ALGORITHMS
+from survey.design import Design
+from tests.support.sites import ROOT
+
+PAGES = {
+    path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))
+}
+
+
+def blocks(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", PAGES[page])
+
+
+def test_the_tutorial_and_the_scripts_run(make_site):
+    site = make_site()
+    site.serve("--demo")
+    for line in blocks("tutorial.md", "sh")[-1].splitlines()[1:]:
+        site.run(*shlex.split(line)[1:])
+    site.run("export_library", "papers.jsonl", "--library", "demo")
+    notebook, api = blocks("scripting.md", "python")
+    scripts = {
+        "fusion": blocks("tutorial.md", "python")[0].replace("first-ratings", "ratings"),
+        "neighbours=20": notebook.replace('"scopus.csv", "more.ris"', '"papers.jsonl"'),
+        "bm25": api.replace("http://127.0.0.1:8000", site.url),
+    }
+    environment = site.environment | {"TOKEN": site.run("account", "reader", "--token").strip()}
+    for expected, script in scripts.items():
+        done = subprocess.run(
+            [sys.executable, "-c", script],
+            cwd=site.folder,
+            env=environment,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        assert expected in done.stdout, done.stderr
+
+
+def test_every_algorithm_parameter_and_setting_is_documented():
+    manual = "".join(PAGES.values())
+    parameters = {name for kind in OWN_ALGORITHMS.values() for name in kind.model_fields}
+    for name in {*OWN_ALGORITHMS, *parameters, *Design.model_fields} - {"format"}:
+        assert re.search(rf'[`"]{name}[`" ]|{{ {name} =', manual), name
+
+
+def test_every_link_leads_somewhere():
+    for page, text in PAGES.items():
+        for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+            assert (ROOT / ("" if page == "README.md" else "docs") / target).exists(), (
+                page,
+                target,
+            )
