@@ -145,34 +145,38 @@ def _tally(
             first, end = arrays.mention_starts[entry], arrays.mention_starts[entry + 1]
             if scoring.measure == Measure.COUNT or not own or first == end:
                 continue
-            nearest, total, closeness, product = np.inf, 0.0, 0.0, 1.0
-            for one in own:
-                for other in range(first, end):
-                    distance = max(
-                        abs(arrays.offsets[one] - arrays.offsets[other]), _SHORTEST_DISTANCE
-                    )
-                    nearest = min(nearest, distance)
-                    if scoring.measure != Measure.SUM:
-                        total += distance
-                    elif (product := product * distance) > 1e290:  # One logarithm for many pairs.
-                        total, product = total + np.log(product), 1.0
-                    if scoring.measure == Measure.CPI:
-                        closeness = max(closeness, _closeness(arrays.parts, one, other))
-            if scoring.measure == Measure.SUM:
-                total += np.log(product)
-            elif scoring.measure == Measure.MIN:
-                total = min(nearest, tallies[slot, _TOTAL] or np.inf) - tallies[slot, _TOTAL]
-            elif scoring.measure == Measure.CPI:
-                total = closeness
-            elif scoring.measure == Measure.ADDITIVE:
-                shortness = (
-                    _TYPICAL_LENGTH / max(arrays.lengths[paper], 1000)
-                ) ** scoring.length_exponent
-                total = shortness / (1 + nearest / scoring.half_distance)
+            weight = _weigh(arrays, scoring, paper, own, first, end)
+            if scoring.measure == Measure.MIN:
+                tallies[slot, _TOTAL] = min(weight, tallies[slot, _TOTAL] or np.inf)
+            else:
+                tallies[slot, _TOTAL] += weight
             tallies[slot, _LOCATED] += 1
-            tallies[slot, _TOTAL] += total
             tallies[slot, _PAIRS] += len(own) * (end - first)
     return used
+
+
+@numba.njit(cache=True, nogil=True, inline="always")
+def _weigh(
+    arrays: _Arrays, scoring: Scoring, paper: int, own: list[int], first: int, end: int
+) -> float:
+    """What one paper adds, from the active work's mentions and those from `first` to `end`."""
+    nearest, total, logarithms, product, closeness = np.inf, 0.0, 0.0, 1.0, 0.0
+    for one in own:
+        for other in range(first, end):
+            distance = max(abs(arrays.offsets[one] - arrays.offsets[other]), _SHORTEST_DISTANCE)
+            nearest, total, product = min(nearest, distance), total + distance, product * distance
+            if product > 1e290:  # One logarithm serves many pairs.
+                logarithms, product = logarithms + np.log(product), 1.0
+            if scoring.measure == Measure.CPI:
+                closeness = max(closeness, _closeness(arrays.parts, one, other))
+    if scoring.measure == Measure.SUM:
+        return logarithms + np.log(product)
+    if scoring.measure == Measure.ADDITIVE:
+        shortness = _TYPICAL_LENGTH / max(arrays.lengths[paper], 1000)
+        return shortness**scoring.length_exponent / (1 + nearest / scoring.half_distance)
+    if scoring.measure == Measure.CPI:
+        return closeness
+    return nearest if scoring.measure == Measure.MIN else total
 
 
 @numba.njit(cache=True, nogil=True, inline="always")
