@@ -46,5 +46,10 @@ def _support(index: Index) -> Sheet:
         rows.append(
             [name, _(kind.summary), "" if reach >= _ENOUGH else _(kind.remedy), percent(reach)]
         )
-    header = [_("Algorithm"), _("What it recommends"), _("What would help"), _("Papers it can use")]
+    header = [
+        _("Algorithm"),
+        _("What it recommends"),
+        _("What would help"),
+        _("Papers with what it needs"),
+    ]
     return Sheet(_("What this library can support"), header, rows, words=3)

@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 import msgspec
 
+_AUTHORS_SHOWN = 8
 MADE_UP_ID = "paper-"  # begins the id of a paper whose source gave it none
 
 
@@ -19,6 +20,12 @@ class Work(msgspec.Struct, omit_defaults=True, gc=False):
     venue: str = ""
     url: str = ""
     fictional: bool = False
+
+    @property
+    def byline(self) -> str:
+        shown = self.authors[:_AUTHORS_SHOWN]
+        names = ("; " if "," in "".join(shown) else ", ").join(shown)
+        return names if shown == self.authors else f"{names} et al."
 
     @property
     def link(self) -> str:

@@ -68,7 +68,8 @@ def _drawn(design: Design, version: IndexVersion, progress: Progress) -> list[in
             pool.append(work)
             similarity = index.content.combined(np.array([work]))
             likeness[: len(similarity)] = np.maximum(likeness[: len(similarity)], similarity)
-    if len(pool) < (1 if design.papers == "search" else design.pool_size):
+    # Suggestions may be fewer than asked, but with under half of them hardly any paper would do.
+    if len(pool) < design.pool_size / (2 if design.papers == "search" else 1):
         raise UserError(_why_too_few(design, len(pool), failures))
     return pool
 
@@ -91,8 +92,11 @@ def _why_too_few(design: Design, found: int, failures: Counter[str]) -> str:
         "found": found,
         "wanted": design.pool_size,
     }
+    if not failures and not found:
+        return _("No work of this library matches “%(topic)s”.") % {"topic": design.pool_search}
     if not failures:
         return " ".join([problem, _("Make the pool smaller, or search for a wider topic.")])
     worst = max(design.arms, key=lambda arm: failures[arm.label])
     blame = _("The arm “%(arm)s” fell short most often.") % {"arm": worst.label}
-    return f"{problem} {blame} {_(worst.recommender.remedy)}"
+    others = _("Or take that arm out: pure-cbf and bm25 need only abstracts.")
+    return f"{problem} {blame} {_(worst.recommender.remedy)} {others}"

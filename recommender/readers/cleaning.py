@@ -3,6 +3,7 @@
 import hashlib
 import html
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -31,6 +32,8 @@ def tidy(text: Any) -> str:
     if not text:
         return ""
     text = str(text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text)
     if text.isprintable() and "  " not in text:
         return text.strip()
     return " ".join(_CONTROL.sub("", text).split())

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -18,6 +18,7 @@ from django.views.decorators.cache import never_cache
 from recommender import jobs
 from recommender.messages import UserError
 from recommender.models import Job
+from recommender.names import check_name
 from survey.access import manages, studies_of, user_of
 from survey.models import Study
 
@@ -97,6 +98,13 @@ def posted(request: HttpRequest, button: str = "") -> QueryDict | None:
         if request.method == "POST" and (not button or button in request.POST)
         else None
     )
+
+
+def valid_name(name: str) -> None:
+    try:
+        check_name(name)
+    except UserError as error:
+        raise ValidationError(str(error)) from None
 
 
 def wants_simulated(request: HttpRequest) -> bool:

@@ -34,12 +34,13 @@ def design(request: HttpRequest, study: Study) -> HttpResponse:
         elif not (errors := _save(study, typed, user_of(request).username, revision)):
             messages.success(request, _("The design was saved."))
             return redirect(request.path)
-    whole = fields.Section(typed, errors)
+    whole = fields.Section(typed, errors, labels={})
     return study_page(
         request,
         study,
         "design",
         errors=errors,
+        field_names=whole.labels,
         revision=revision,
         unsaved=request.method == "POST",
         changed=".".join(changed.split(".")[:2]),

@@ -7,6 +7,7 @@ from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
 from recommender.engine.algorithms import all_algorithms
+from recommender.spelling import words
 from survey.design import Design
 from survey.design.texts import Language
 
@@ -26,6 +27,7 @@ _SETTINGS = Design.model_fields.keys() - {
     "languages",
     "format",
 }
+_FIRST_OPTIONS = {"scale": 5, "one_of": 2, "any_of": 2}
 _BLANKS: dict[str, dict[str, Any]] = {
     "arms": {"algorithm": "fusion", "weight": 1},
     "questions": {"type": "yes_no", "page": "rate", "required": True},
@@ -74,6 +76,9 @@ def reshape(typed: dict[str, Any], action: str) -> str:
             if verb == "raise":
                 branch.insert(max(int(last) - 1, 0), entry)
             return ".".join(parents)
+        question = branch[int(last)] if parents == ["questions"] else {}
+        if fewest := _FIRST_OPTIONS.get(question.get("type", "")):
+            question.setdefault("options", [{} for _number in range(fewest)])
     except (LookupError, ValueError, TypeError, AttributeError):
         raise BadRequest from None
     return path
@@ -95,8 +100,14 @@ def as_settings(typed: dict[str, Any]) -> dict[str, Any]:
                 for point, option in enumerate(options, 1)
             ]
         elif question.get("type") in ("one_of", "any_of"):
-            question["options"] = options
+            question["options"] = [{"code": _code_for(option)} | option for option in options]
     return settings
+
+
+def _code_for(option: dict[str, Any]) -> str:
+    """From its text, for an option whose code was left blank."""
+    text = next(iter(option.get("text", {}).values()), "")
+    return "_".join(word for word in words(text) if word.isascii())[:24]
 
 
 def _with_lists(node: Any) -> Any:

@@ -33,12 +33,16 @@ class Section:
 
     typed: dict[str, Any]
     errors: dict[str, str]
+    labels: dict[str, str]  # of the fields with errors, gathered for the summary
     path: str = ""
 
     def input(self, key: str, label: str, kind: str = "text", **details: Any) -> Input:
         name = self.path + key
         error = next(
             (text for place, text in self.errors.items() if f"{place}.".startswith(f"{name}.")), ""
+        )
+        self.labels.update(
+            {place: label for place in self.errors if error and name.startswith(place)}
         )
         value = self.typed.get(key)
         return Input(name, label, "" if value is None else value, error, kind, **details)
@@ -48,12 +52,15 @@ class Section:
         errors = self.errors | {
             f"{self.path}{key}.en": e for e in [self.errors.get(self.path + key)] if e
         }
-        texts = Section(self.typed.get(key) or {}, errors, f"{self.path}{key}.")
+        texts = Section(self.typed.get(key) or {}, errors, self.labels, f"{self.path}{key}.")
         return [texts.input(code, f"{label} ({name})", kind) for code, name in settings.LANGUAGES]
 
     def parts(self, key: str) -> list["Section"]:
         entries = enumerate(self.typed.get(key) or [])
-        return [Section(typed, self.errors, f"{self.path}{key}.{n}.") for n, typed in entries]
+        return [
+            Section(typed, self.errors, self.labels, f"{self.path}{key}.{n}.")
+            for n, typed in entries
+        ]
 
     @property
     def name(self) -> str:
@@ -129,7 +136,7 @@ def _parameters(arm: Section, fields: Mapping[str, Any]) -> Iterator[Input]:
     """Made from the algorithm's own typed fields."""
     defaults = {name: info.default for name, info in fields.items() if not info.is_required()}
     typed = defaults | (arm.typed.get("parameters") or {})
-    parameters = Section(typed, arm.errors, f"{arm.path}parameters.")
+    parameters = Section(typed, arm.errors, arm.labels, f"{arm.path}parameters.")
     for name, info in fields.items():
         kind, choices = "text", {}
         if get_origin(info.annotation) is Literal:
@@ -162,7 +169,9 @@ def question_fields(question: Section) -> dict[str, Any]:
         "heading": in_language(question.typed.get("text") or {"en": ""}),
         "inputs": [
             *question.texts("text", _("Question")),
-            question.input("code", _("Code"), help=_("Its name in exports: a to z, digits and _.")),
+            question.input(
+                "code", _("Code"), help=_("Its name in exports: small letters, digits and _.")
+            ),
             question.input("type", _("Type"), "select", choices=types),
             question.input("page", _("Asked"), "select", choices=pages),
             *(question.input(key, label) for key, label in limits.items()),

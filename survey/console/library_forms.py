@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy
 
 from recommender.engine.algorithms import TECHLENS_ALGORITHMS, all_algorithms
 from recommender.engine.index import LANGUAGES
+from survey.console.base import valid_name
 
 
 class FilesInput(forms.FileInput):
@@ -22,7 +23,7 @@ class FilesField(forms.FileField):
 
 
 class ImportForm(forms.Form):
-    name = forms.SlugField(max_length=50, label=gettext_lazy("Name"))
+    name = forms.CharField(validators=[valid_name], label=gettext_lazy("Name"))
     files = FilesField(  # type: ignore[assignment]
         label=gettext_lazy("Files"),
         help_text=gettext_lazy(
@@ -46,7 +47,7 @@ class ImportForm(forms.Form):
 class ListsForm(forms.Form):
     prefix = "lists"
 
-    name = forms.SlugField(max_length=50, label=gettext_lazy("Name for these lists"))
+    name = forms.CharField(validators=[valid_name], label=gettext_lazy("Name for these lists"))
     file = forms.FileField(label=gettext_lazy("A table with the columns paper, rank, recommended"))
 
 

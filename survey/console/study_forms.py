@@ -9,6 +9,7 @@ from recommender.messages import UserError
 from recommender.models import Library
 from survey import checking, studies
 from survey.access import studies_of
+from survey.console.base import valid_name
 from survey.design import TEMPLATES, Design, load_design, parse_design
 from survey.design.files import MAX_FILE_BYTES
 from survey.invitations import MAX_AT_A_TIME
@@ -17,9 +18,9 @@ from survey.simulation import MAX_PARTICIPANTS
 
 
 class NewStudyForm(forms.Form):
-    slug = forms.SlugField(
+    slug = forms.CharField(
         label=gettext_lazy("Name"),
-        max_length=50,
+        validators=[valid_name],
         help_text=gettext_lazy("Letters, digits and hyphens. Participants see it in the link."),
     )
     library = forms.ModelChoiceField(

@@ -23,6 +23,7 @@ class QuestionAgreement:
 
 def agreements(data: Dataset) -> list[QuestionAgreement]:
     questions = [q for q in data.design.questions_on("rate") if q.is_publishable and q.choices()]
+    questions.sort(key=lambda question: question != data.design.primary_question)
     return [found for question in questions for found in _of_question(data, question)]
 
 
@@ -48,6 +49,11 @@ def _of_question(data: Dataset, question: Question) -> Iterator[QuestionAgreemen
             yield on(code, label, ticks[:, column], 2)
     elif question.type == "scale":
         yield on("all", _("All points"), ticks.argmax(axis=1), width, np.arange(1.0, width + 1))
-        yield on("top-two", _("Top two against the rest"), data.approvals(question) == 1, 2)
+        yield on(
+            "top-two",
+            _("The top against the rest") if width == 3 else _("Top two against the rest"),
+            data.approvals(question) == 1,
+            2,
+        )
     else:
         yield on("all", _("All choices"), ticks.argmax(axis=1), width)

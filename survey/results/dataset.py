@@ -91,9 +91,9 @@ class Dataset:
         return np.where(ticks.any(axis=1), ticks @ points, np.nan)
 
     def approvals(self, question: Question) -> Floats:
-        """One for yes, or for the top two points of a scale."""
+        """One for yes, or for the top two points of a scale. Of three points, only the top one."""
         numbers = self.numbers(question)
-        lowest = len(question.options) - 1 if question.type == "scale" else 1
+        lowest = max(len(question.options) - 1, 3) if question.type == "scale" else 1
         return np.where(np.isnan(numbers), np.nan, numbers >= lowest)
 
     def _given(self, question: Question) -> list[Any]:

@@ -29,7 +29,12 @@ def measures(data: Dataset) -> list[Measure]:
     if quality := quality_question(data):
         good = data.approvals(quality)
         found[1:1] = [
-            Measure(f"precision@{k}", _("Precision at %(rank)d") % {"rank": k}, good, depth=k)
+            Measure(
+                f"precision@{k}",
+                _("Precision at %(rank)d") % {"rank": k} + f" ({quality.code})",
+                good,
+                depth=k,
+            )
             for k in _PRECISION_AT
             if k <= data.design.recommendations
         ]

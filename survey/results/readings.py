@@ -6,6 +6,8 @@ from recommender import figures
 from survey.results.agreements import QuestionAgreement
 from survey.results.outcomes import Outcome
 
+_FEWEST_PAPERS = 4
+
 
 def of_outcome(outcome: Outcome) -> str:
     if len(outcome.arms) == 1:
@@ -18,6 +20,10 @@ def of_outcome(outcome: Outcome) -> str:
             "Nothing can be concluded yet. Each arm needs at least two participants and two "
             "papers, and answers that differ."
         )
+    if min(arm.papers for arm in outcome.arms if arm.papers) < _FEWEST_PAPERS:
+        return _(
+            "An arm was rated on fewer than four papers, too few to conclude anything about others."
+        )
     if clear := [pair for pair in tested if pair.is_significant]:
         pairs = "; ".join(_("%(first)s above %(second)s") % vars(pair) for pair in clear)
         finding = _(
@@ -26,6 +32,7 @@ def of_outcome(outcome: Outcome) -> str:
         ) % {"pairs": pairs}
     else:
         widest = max(abs(end) for pair in tested for end in pair.ci or ())
+        widest = min(widest, outcome.bounds[1] - outcome.bounds[0]) if outcome.bounds else widest
         finding = _(
             "No arm is shown to differ from another. That does not make them equal: "
             "differences of up to %(size)s fit these answers."
@@ -44,11 +51,11 @@ def of_agreement(rows: list[QuestionAgreement]) -> str:
     if found.kappa is None:
         return found.why_undefined or ""
     if found.ci and found.ci[0] > 0:
-        finding = _("On the first question, raters agree more than chance would give.")
+        finding = _("On “%(code)s”, raters agree more than chance would give.")
     else:
-        finding = _("On the first question, agreement beyond chance is not shown.")
+        finding = _("On “%(code)s”, agreement beyond chance is not shown.")
     caution = _(
         "Kappa is 0 at chance and 1 at full agreement. It says how personal the judgments are, "
         "not which arm is better. Where one answer dominates it runs low: read AC1 beside it."
     )
-    return f"{finding} {caution}"
+    return f"{finding % {'code': rows[0].question}} {caution}"

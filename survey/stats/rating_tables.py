@@ -11,7 +11,7 @@ from recommender.readers.tables import read_columns
 from survey.stats.agreement import Agreement, agreement, tally
 
 MAX_CATEGORIES = 200
-_MISSING = frozenset({"", "na", "n/a", "nan", "null", "#n/a", "."})
+_MISSING = frozenset({"", "na", "n/a", "nan", "null", "#n/a", ".", "-"})
 _NUMBER = re.compile(r"[+-]?\d{1,15}([.,]\d+)?")
 _THOUSANDS_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
@@ -21,7 +21,7 @@ def agreement_in(source: Source) -> Agreement:
     for where, (item, rater, cell) in read_columns(source, ("item", "rater", "rating")):
         if cell.lower() in _MISSING:
             continue
-        if not item or not rater:
+        if item.lower() in _MISSING or not rater:
             raise UserError(_("%(where)s: a rating needs an item and a rater.") % {"where": where})
         rating = _rating(cell, where)
         if ratings.setdefault((item, rater), rating) != rating:

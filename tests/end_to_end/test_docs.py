@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from recommender.engine.algorithms import OWN_ALGORITHMS
-from survey.design import Design
+from survey.design import Design, parse_design
 from tests.support.sites import ROOT
 
 PAGES = {
@@ -27,7 +27,7 @@ def test_the_tutorial_and_the_scripts_run(make_site):
     notebook, api = blocks("scripting.md", "python")
     scripts = {
         "fusion": blocks("tutorial.md", "python")[0].replace("first-ratings", "ratings"),
-        "neighbours=20": notebook.replace('"scopus.csv", "more.ris"', '"papers.jsonl"'),
+        "neighbours=20": notebook,
         "bm25": api.replace("http://127.0.0.1:8000", site.url),
     }
     environment = site.environment | {"TOKEN": site.run("account", "reader", "--token").strip()}
@@ -48,6 +48,10 @@ def test_every_algorithm_parameter_and_setting_is_documented():
     parameters = {name for kind in OWN_ALGORITHMS.values() for name in kind.model_fields}
     for name in {*OWN_ALGORITHMS, *parameters, *Design.model_fields} - {"format"}:
         assert re.search(rf'[`"]{name}[`" ]|{{ {name} =', manual), name
+
+
+def test_the_study_file_of_the_manual_is_valid():
+    assert len(parse_design(blocks("studies.md", "toml")[0].encode(), "study.toml").arms) == 2
 
 
 def test_every_link_leads_somewhere():

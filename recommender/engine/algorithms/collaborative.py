@@ -15,7 +15,8 @@ from recommender.messages import gettext_noop
 class UsesCitations(Algorithm):
     evidence: ClassVar[tuple[Evidence, ...]] = (Evidence.REFERENCES,)
     remedy = gettext_noop(
-        "Import more papers with their references, or set the parameter citations to “all”."
+        "Add the papers that these cite (import_openalex --fill --cited), "
+        "or set the parameter citations to “all”."
     )
 
     neighbours: int = Field(

@@ -7,8 +7,14 @@ from pydantic import Field
 
 from recommender.engine.algorithms.base import Algorithm
 from recommender.engine.algorithms.collaborative import PureCF, UsesCitations
-from recommender.engine.algorithms.content_based import CBFCombined, CBFSeparated, SeparatesTexts
+from recommender.engine.algorithms.content_based import (
+    CBFCombined,
+    CBFSeparated,
+    PureCBF,
+    SeparatesTexts,
+)
 from recommender.engine.arrays import Floats, Integers
+from recommender.engine.index import Index
 from recommender.engine.query import Query, distinct
 from recommender.engine.reasons import Evidence
 from recommender.messages import gettext_noop
@@ -29,10 +35,18 @@ class Chain(Hybrid):
 
     def handed_over(self, first: type[Algorithm], query: Query) -> Integers:
         module = self.module(first, depth=max(self.depth, self.handover))
-        return module.recommend(query).works[: self.handover]
+        works = module.recommend(query).works
+        return works[works < query.index.summary.papers][: self.handover]  # Citations have no text.
 
 
-class CFThenSeparated(Chain, SeparatesTexts):
+class ManagesOnText(Hybrid):
+    """Without references it still gives a list, from the text alone."""
+
+    def reach(self, index: Index) -> float:
+        return max(super().reach(index), PureCBF().reach(index))
+
+
+class CFThenSeparated(Chain, ManagesOnText, SeparatesTexts):
     name = "cf-cbf-separated"
     summary = gettext_noop("Papers whose text is like any one of pure-cf's best.")
 
@@ -44,7 +58,7 @@ class CFThenSeparated(Chain, SeparatesTexts):
         return query.index.content.separated(works, weights, self.similar)
 
 
-class CFThenCombined(Chain):
+class CFThenCombined(Chain, ManagesOnText):
     name = "cf-cbf-combined"
     summary = gettext_noop("Papers whose text is like pure-cf's best as one.")
 
@@ -69,7 +83,7 @@ class CombinedThenCF(Chain):
         return self.votes(query, distinct(query.known, self.handed_over(CBFCombined, query)))
 
 
-class Fusion(Hybrid, SeparatesTexts):
+class Fusion(ManagesOnText, SeparatesTexts):
     name = "fusion"
     summary = gettext_noop(
         "What pure-cf and cbf-separated agree on, then the rest of each in turn."

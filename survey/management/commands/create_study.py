@@ -20,6 +20,9 @@ class Command(ProductCommand):
             metavar="|".join([*TEMPLATES, "FILE.toml"]),
             help="default: techlens",
         )
+        parser.add_argument(
+            "--algorithm", action="append", help="these arms instead; repeat for more"
+        )
         parser.add_argument("--contact", help="whom participants may write to")
         parser.add_argument(
             "--pool", action="append", metavar="PAPER", help="an id, DOI or title; repeat for more"
@@ -31,10 +34,14 @@ class Command(ProductCommand):
         given = {
             name: options[name] for name in ("contact", "pool", "pool_search") if options[name]
         }
+        if options["algorithm"]:
+            given["arms"] = [{"label": name, "algorithm": name} for name in options["algorithm"]]
         design = validate_design(load_design(origin).model_dump() | given)
         study = studies.create(
             slug, Library.named(library), design, opened=options["open"], progress=self.progress
         )
+        if not design.contact:
+            self.stderr.write("Its consent page names nobody to contact: see --contact.", str)
         return {"slug": study.slug, "url": study.url, "state": study.state.value}
 
     def describe(self, result: dict[str, str]) -> str:

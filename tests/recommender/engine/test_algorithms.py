@@ -48,6 +48,15 @@ def test_references_outside_the_library_count_only_on_request(tmp_path):
     assert [(item.id, item.score) for item in found] == [("y", 0.5)]
 
 
+def test_citations_without_text_are_not_handed_to_the_text_engine(tmp_path):
+    papers = [
+        {"id": "a", "title": "Maps", "references": ["x"]},
+        {"id": "b", "title": "Maps too", "references": ["x", {"id": "y", "title": "Outside"}]},
+    ]
+    hybrid = make_algorithm("cf-cbf-separated", {"citations": "all"})
+    assert [item.id for item in recommend(index_of(tmp_path, papers), ["a"], hybrid, 5)] == ["b"]
+
+
 def test_ties_go_to_the_work_imported_first(tmp_path):
     index = index_of(tmp_path, [{"id": key, "title": "Equal titles"} for key in "zmab"])
     found = recommend(index, ["a"], make_algorithm("pure-cbf"), 5)
