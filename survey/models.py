@@ -12,7 +12,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext_lazy
+from django.utils.translation import gettext_lazy
 
 from recommender.jobs import digest
 from recommender.messages import UserError
@@ -24,7 +24,7 @@ from survey.design.schema import STORED
 class Study(models.Model):
     class State(models.TextChoices):
         DRAFT = "draft", gettext_lazy("Draft")
-        OPEN = "open", pgettext_lazy("state of a study", "Open")
+        OPEN = "open", gettext_lazy("Open")
         CLOSED = "closed", gettext_lazy("Closed")
 
     slug = models.SlugField(unique=True)

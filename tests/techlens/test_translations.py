@@ -35,9 +35,9 @@ def test_no_template_holds_words_outside_a_translation():
         assert set(words) <= {"TechLens", "et", "al", "UTC", "API"}, path
 
 
-def test_no_message_hides_in_an_f_string_where_extraction_would_miss_it():
+def test_no_message_hides_where_extraction_would_miss_it():
     for path in ROOT.glob("[rst]*/**/*.py"):
-        assert not re.search(r"\{_\([\"']", path.read_text("utf-8")), path
+        assert not re.search(r"\{_\([\"']|n?pgettext_lazy\(", path.read_text("utf-8")), path
 
 
 def test_the_study_templates_are_in_both_languages():
