@@ -3,11 +3,13 @@
 import json
 import os
 import time
+import warnings
 from itertools import product
 
 import numpy as np
 from implicit.als import AlternatingLeastSquares
 from implicit.nearest_neighbours import BM25Recommender, CosineRecommender
+from implicit.utils import ParameterWarning
 from scipy.sparse import csr_matrix, diags
 
 from benchmarks.engine import bm25, citation_matrix, texts_of
@@ -108,6 +110,7 @@ def evaluated(site, trials_file, *options):
 
 
 def main():
+    warnings.simplefilter("ignore", ParameterWarning)  # about a conversion inside implicit itself
     header("library", "algorithm", "top 1, %", "top 10, %")
     for name in LIBRARIES:
         site, trials_file = site_with(name), real_file(f"{name}.trials.csv")

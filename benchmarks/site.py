@@ -112,7 +112,7 @@ def otree():
         words = [programs / "otree", "prodserver", f"127.0.0.1:{port}"]
         server = subprocess.Popen(words, cwd=project, env=environment, stdout=log, stderr=log)
     try:
-        wait_until(lambda: listens(port))
+        wait_until(lambda: listens(port), 15)
         yield (
             server.pid,
             httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=300, trust_env=False),

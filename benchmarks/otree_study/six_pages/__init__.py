@@ -26,7 +26,7 @@ class Player(BasePlayer):
     q = models.StringField(blank=True)
     paper = choice(10)
     locals().update({name: choice(5) for name in RATINGS})
-    satisfaction, use, role = choice(5), choice(6), choice(6)
+    satisfaction, use, occupation = choice(5), choice(6), choice(6)
     experience = models.IntegerField(blank=True)
     country = models.StringField(blank=True, choices=[f"Country {n}" for n in range(250)])
     comment = models.LongStringField(blank=True)
@@ -45,6 +45,6 @@ page_sequence = [
     page("Find", ["q"]),
     page("Choose", ["paper"], abstracts=10),
     page("Rate", RATINGS, abstracts=6),
-    page("About", ["satisfaction", "use", "role", "experience", "country", "comment"]),
+    page("About", ["satisfaction", "use", "occupation", "experience", "country", "comment"]),
     page("Thanks", []),
 ]
