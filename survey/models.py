@@ -5,6 +5,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Self
 
+import msgspec
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import models
@@ -18,7 +19,7 @@ from recommender.jobs import digest
 from recommender.messages import UserError
 from recommender.models import IndexVersion, Library
 from survey.design import Design, in_language
-from survey.design.schema import STORED
+from survey.design.schema import stored_design
 
 
 class Study(models.Model):
@@ -57,7 +58,7 @@ class Study(models.Model):
 
     @cached_property
     def design(self) -> Design:
-        return Design.model_validate(self.settings, context=STORED)
+        return stored_design(msgspec.json.encode(self.settings))
 
     @property
     def revision(self) -> str:

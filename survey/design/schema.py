@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from django.utils.translation import gettext as _
@@ -13,7 +14,7 @@ from recommender.validation import Invalid, problems
 from survey.design.questions import Question
 from survey.design.texts import Language, Line, LongText, Part, Text, require_distinct
 
-STORED = "stored"
+_STORED = "stored"
 # Opening a study freezes every setting but these.
 CHANGEABLE_WHEN_OPEN = frozenset(
     {
@@ -48,7 +49,7 @@ class Arm(Part):
 
     @model_validator(mode="after")
     def _is_runnable(self, info: ValidationInfo) -> Self:
-        if info.context == STORED:  # Its answers must stay readable when a plug-in has gone.
+        if info.context == _STORED:  # Its answers must stay readable when a plug-in has gone.
             return self
         try:
             algorithm = algorithm_class(self.algorithm).model_validate(self.parameters)
@@ -133,3 +134,9 @@ class Design(Part):
             message = _("With merged lists, the primary outcome must be about each recommendation.")
             raise Invalid(message, "primary")
         return self
+
+
+@lru_cache(maxsize=256)
+def stored_design(settings: bytes) -> Design:
+    """Remembered, as every request to a study needs it."""
+    return Design.model_validate_json(settings, context=_STORED)
