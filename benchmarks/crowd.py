@@ -20,7 +20,7 @@ def take(url, work, pages):
         person.open,
         person.send,
         lambda: person.send({"q": work.title}),
-        lambda: person.choose(work.id),
+        lambda: person.choose(work.id, wait=False) and person.wait(pause=1),  # as a browser would
         lambda: person.send(person.answers()),
         lambda: person.send(person.answers()),
     )

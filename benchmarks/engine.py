@@ -21,6 +21,8 @@ STEMMER = Stemmer.Stemmer("porter")
 
 
 def cpu(work, inputs):
+    if len(inputs) > 2:  # An untimed pass, so that neither side pays for its first look at memory.
+        times(work, inputs)
     return fmean(times(work, inputs, time.process_time))
 
 

@@ -8,43 +8,36 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from recommender.engine.arrays import Floats, Integers, Rows
-from recommender.engine.kernels import add_dense_rows, add_rows
+from recommender.engine.kernels import add_rows
 from recommender.engine.ranking import Ranking, top
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-# A term in more than this share of papers is added up faster as a dense row.
-_COMMON_SHARE = 1 / 12
 _REMEMBERED_PAPERS = 120_000
 
 
 @dataclass(frozen=True)
 class Content:
-    """Terms are numbered from the most common down. `common` holds the first, `rare` the rest."""
-
-    counts: Rows
+    counts: Rows  # papers by terms
     idf: Floats
-    common: Floats
-    rare: Rows
+    postings: Rows  # terms by papers: the weights, with each paper's scaled to length one
 
     @classmethod
     def of(cls, counts: "csr_array") -> Self:
-        papers, terms = counts.shape
-        frequency = np.bincount(counts.indices, minlength=terms)
-        order = np.argsort(-frequency, kind="stable")
-        counts.indices = np.argsort(order).astype(np.int32)[counts.indices]
-        idf = (np.log((1 + papers) / (1 + frequency[order])) + 1).astype(np.float32)
-
-        weights = counts.T.tocsr()
-        weights.data = _weigh(weights.data, np.repeat(idf, frequency[order]))
+        papers, weights = counts.shape[0], counts.T.tocsr()
+        frequency = np.diff(weights.indptr)
+        idf = (np.log((1 + papers) / (1 + frequency)) + 1).astype(np.float32)
+        weights.data = _weigh(weights.data, idf.repeat(frequency))
         lengths = np.sqrt(np.bincount(weights.indices, np.square(weights.data), papers))
         weights.data /= lengths.astype(np.float32)[weights.indices]
-        common = int((frequency > _COMMON_SHARE * papers).sum())
-        return cls(Rows.of(counts), idf, weights[:common].toarray(), Rows.of(weights[common:]))
+        return cls(Rows.of(counts), idf, Rows.of(weights))
 
     def terms_of(self, works: Integers) -> tuple[Integers, Floats]:
         """The terms of the works' texts taken as one, and their counts."""
+        if len(works) == 1 and works[0] < len(self.counts):
+            row = slice(*self.counts.starts[works[0] : works[0] + 2].tolist())
+            return self.counts.columns[row].astype(np.int64), self.counts.values[row]
         papers = works[works < len(self.counts)]
         counts = add_rows(np.zeros(len(self.idf), np.float32), self.counts, papers)
         terms = (counts > 0).nonzero()[0]
@@ -54,11 +47,8 @@ class Content:
         """Every paper's similarity to the works' texts taken as one."""
         terms, counts = self.terms_of(works)
         weights = _weigh(counts, self.idf[terms])
-        weights /= np.sqrt(np.square(weights).sum())
-        split = terms.searchsorted(len(self.common))
-        scores = np.zeros(len(self.counts), np.float32)
-        add_dense_rows(scores, self.common, terms[:split], weights[:split])
-        return add_rows(scores, self.rare, terms[split:] - len(self.common), weights[split:])
+        weights /= np.sqrt(weights @ weights)
+        return add_rows(np.zeros(len(self.counts), np.float32), self.postings, terms, weights)
 
     def separated(self, works: Integers, weights: Floats, similar: int) -> Floats:
         """Every paper's largest weight x similarity, over each work's `similar` closest papers."""

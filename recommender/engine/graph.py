@@ -37,10 +37,9 @@ class Graph:
 
     def cited_by(self, works: Integers) -> Integers:
         """The distinct references of the works."""
-        papers = works[works < len(self.references)]
-        visible = papers[np.isfinite(self.sizes[papers])]
-        lists = [self.references[paper] for paper in visible.tolist()]
-        return np.unique(np.concatenate([visible[:0], *lists]))
+        papers = (work for work in works.tolist() if work < len(self.sizes))
+        lists = [self.references[paper] for paper in papers if self.sizes[paper] < np.inf]
+        return lists[0] if len(lists) == 1 else np.unique(np.concatenate([works[:0], *lists]))
 
     def votes(self, basket: Integers, active: Integers, neighbours: int) -> Floats:
         """Each work's summed similarity of those nearest neighbours of `basket` that cite it."""

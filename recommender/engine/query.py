@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from recommender.engine.arrays import Flags, Integers
+from recommender.engine.arrays import Flags, Floats, Integers
 from recommender.engine.graph import Graph
 from recommender.engine.index import Index
-from recommender.engine.ranking import Ranking
+from recommender.engine.ranking import Ranking, top
 from recommender.engine.sight import Sight
 
 
@@ -29,7 +29,7 @@ class Query:
 
     @classmethod
     def seen_by(cls, sight: Sight, works: Sequence[int]) -> Self:
-        active = np.unique(works)
+        active = np.array(sorted(set(works)), np.int64)
         return cls(sight, active, sight.graphs["all"].cited_by(active))
 
     @property
@@ -45,6 +45,15 @@ class Query:
         """The active works and the known references together."""
         return distinct(self.active, self.known)
 
+    def best(self, scores: Floats, count: int, *, year_filter: bool) -> Ranking:
+        eligible = self.eligible(year_filter=year_filter)
+        if year_filter or len(scores) > self.index.summary.papers:
+            return top(scores * eligible[: len(scores)], count)
+        # Only the profile is barred, so a few more than wanted spare a pass over every score.
+        found = top(scores, count + len(self.active) + len(self.known))
+        works = found.works[eligible[found.works]][:count]
+        return Ranking(works, scores[works])
+
     def eligible(self, *, year_filter: bool) -> Flags:
         """The works that may be recommended."""
         return self._eligible_at_the_time if year_filter else self._eligible
@@ -52,7 +61,7 @@ class Query:
     @cached_property
     def _eligible(self) -> Flags:
         eligible = self.index.catalogue.titled.copy()
-        eligible[self.profile] = False
+        eligible[self.active] = eligible[self.known] = False
         return eligible
 
     @cached_property

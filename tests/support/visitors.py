@@ -74,10 +74,10 @@ class Taker(Visitor):
         )
         return self.wait() if wait else self.page
 
-    def wait(self, seconds=60):
+    def wait(self, seconds=60, pause=0.05):
         deadline = time.monotonic() + seconds
         while self.page.is_waiting and time.monotonic() < deadline:
-            time.sleep(0.05)
+            time.sleep(pause)
             self.open()
         return self.page
 

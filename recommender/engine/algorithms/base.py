@@ -13,7 +13,7 @@ from recommender.engine.algorithms.plugins import rank_apart
 from recommender.engine.arrays import Floats, Integers
 from recommender.engine.index import Index
 from recommender.engine.query import Query
-from recommender.engine.ranking import Ranking, top
+from recommender.engine.ranking import Ranking
 from recommender.engine.reasons import Evidence
 from recommender.messages import UserError, gettext_noop
 from recommender.messages import gettext as _
@@ -51,10 +51,9 @@ class Algorithm(BaseModel):
         scores = self.score(query).astype(np.float32, copy=False)
         if self.is_plugin and not np.isfinite(scores).all():
             raise ValueError("score() returned NaN or infinity")
-        eligible = query.eligible(year_filter=self.year_filter)
-        if len(scores) not in (query.index.summary.papers, len(eligible)):
+        if len(scores) not in (query.index.summary.papers, len(query.index.catalogue)):
             raise ValueError("score() must return one number for each paper, or for each work")
-        return top(scores * eligible[: len(scores)], self.depth)
+        return query.best(scores, self.depth, year_filter=self.year_filter)
 
     @property
     def is_plugin(self) -> bool:

@@ -71,6 +71,8 @@ def _listen(host: str, port: int) -> Any:
             trusted_proxy_headers="x-forwarded-for",
             max_request_body_size=MAX_UPLOAD_BYTES + 10 * 2**20,
             threads=8,
+            channel_timeout=10,  # Every idle connection costs a little on every request.
+            cleanup_interval=2,
             connection_limit=2000,
             asyncore_use_poll=True,
             ident="TechLens",
