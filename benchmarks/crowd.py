@@ -11,7 +11,7 @@ from tests.support.visitors import Taker
 
 PARTICIPANTS = 1000
 ARRIVAL_SECONDS = 45
-THINKING_SECONDS = (8, 24)  # on each page, which is far quicker than people are
+THINKING_SECONDS = (15, 35)  # on each page: two minutes for a study that takes people ten
 
 
 def take(url, work, pages):
