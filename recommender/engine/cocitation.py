@@ -87,7 +87,15 @@ def _best(
         for slot in range(1, used + 1):
             work, times = works[slot], tallies[slot, _LISTED]
             slots[work] = 0
-            score = np.float32(_score(scoring.measure, tallies[slot]))
+            score = np.float32(
+                _score(
+                    scoring.measure,
+                    times,
+                    tallies[slot, _LOCATED],
+                    tallies[slot, _TOTAL],
+                    tallies[slot, _PAIRS],
+                )
+            )
             if not (times and score > 0 and eligible[work]):
                 continue
             # An insertion sort: by score, then co-citation count, then order of import.
@@ -128,63 +136,68 @@ def _tally(
     for paper in np.unique(papers) if len(active) > 1 else papers:
         if not np.isfinite(arrays.sizes[paper]):
             continue
-        entries = range(arrays.list_starts[paper], arrays.list_starts[paper + 1])
-        own = [
-            mention
-            for entry in entries
-            if _is_among(arrays.listed[entry], active)
-            for mention in range(arrays.mention_starts[entry], arrays.mention_starts[entry + 1])
-        ]
-        for entry in entries:
-            work = arrays.listed[entry]
+        first, end = arrays.list_starts[paper], arrays.list_starts[paper + 1]
+        for work in arrays.listed[first:end]:
             if not slots[work]:
                 used += 1
-                slots[work], works[used], tallies[used] = used, work, 0
-            slot = slots[work]
-            tallies[slot, _LISTED] += 1
-            first, end = arrays.mention_starts[entry], arrays.mention_starts[entry + 1]
-            if scoring.measure == Measure.COUNT or not own or first == end:
-                continue
-            weight = _weigh(arrays, scoring, paper, own, first, end)
-            if scoring.measure == Measure.MIN:
-                tallies[slot, _TOTAL] = min(weight, tallies[slot, _TOTAL] or np.inf)
-            else:
-                tallies[slot, _TOTAL] += weight
-            tallies[slot, _LOCATED] += 1
-            tallies[slot, _PAIRS] += len(own) * (end - first)
+                slots[work], works[used] = used, work
+                for column in range(4):
+                    tallies[used, column] = 0
+            tallies[slots[work], _LISTED] += 1
+        if scoring.measure != Measure.COUNT:
+            _tally_distances(arrays, active, scoring, paper, slots, tallies)
     return used
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
-def _weigh(
-    arrays: _Arrays, scoring: Scoring, paper: int, own: list[int], first: int, end: int
-) -> float:
-    """What one paper adds, from the active work's mentions and those from `first` to `end`."""
-    nearest, total, logarithms, product, closeness = np.inf, 0.0, 0.0, 1.0, 0.0
-    for one in own:
-        for other in range(first, end):
-            distance = max(abs(arrays.offsets[one] - arrays.offsets[other]), _SHORTEST_DISTANCE)
-            nearest, total, product = min(nearest, distance), total + distance, product * distance
-            if product > 1e290:  # One logarithm serves many pairs.
-                logarithms, product = logarithms + np.log(product), 1.0
-            if scoring.measure == Measure.CPI:
-                closeness = max(closeness, _closeness(arrays.parts, one, other))
-    if scoring.measure == Measure.SUM:
-        return logarithms + np.log(product)
-    if scoring.measure == Measure.ADDITIVE:
-        shortness = _TYPICAL_LENGTH / max(arrays.lengths[paper], 1000)
-        return shortness**scoring.length_exponent / (1 + nearest / scoring.half_distance)
-    if scoring.measure == Measure.CPI:
-        return closeness
-    return nearest if scoring.measure == Measure.MIN else total
-
-
-@numba.njit(cache=True, nogil=True, inline="always")
-def _is_among(work: int, works: Integers) -> bool:
-    for other in works:  # noqa: SIM110 - Numba has no generators
-        if other == work:
-            return True
-    return False
+@numba.njit(cache=True, nogil=True)
+def _tally_distances(
+    arrays: _Arrays,
+    active: Integers,
+    scoring: Scoring,
+    paper: int,
+    slots: Integers,
+    tallies: Floats,
+) -> None:
+    """Called once for a paper, not for each reference: passing arrays costs more than the sums."""
+    listed, starts, offsets = arrays.listed, arrays.mention_starts, arrays.offsets
+    entries = range(arrays.list_starts[paper], arrays.list_starts[paper + 1])
+    own = [
+        m
+        for e in entries
+        for work in active
+        if listed[e] == work
+        for m in range(starts[e], starts[e + 1])
+    ]
+    for entry in entries:
+        nearest, total, logarithms, product, closeness = np.inf, 0.0, 0.0, 1.0, 0.0
+        for one in own:
+            for other in range(starts[entry], starts[entry + 1]):
+                distance = max(abs(offsets[one] - offsets[other]), _SHORTEST_DISTANCE)
+                nearest, total, product = (
+                    min(nearest, distance),
+                    total + distance,
+                    product * distance,
+                )
+                if product > 1e290:  # One logarithm serves many pairs.
+                    logarithms, product = logarithms + np.log(product), 1.0
+                if scoring.measure == Measure.CPI:
+                    closeness = max(closeness, _closeness(arrays.parts, one, other))
+        if not total:
+            continue
+        slot = slots[listed[entry]]
+        tallies[slot, _LOCATED] += 1
+        tallies[slot, _PAIRS] += len(own) * (starts[entry + 1] - starts[entry])
+        if scoring.measure == Measure.MIN:
+            tallies[slot, _TOTAL] = min(nearest, tallies[slot, _TOTAL] or np.inf)
+        elif scoring.measure == Measure.SUM:
+            tallies[slot, _TOTAL] += logarithms + np.log(product)
+        elif scoring.measure == Measure.ADDITIVE:
+            shortness = (
+                _TYPICAL_LENGTH / max(arrays.lengths[paper], 1000)
+            ) ** scoring.length_exponent
+            tallies[slot, _TOTAL] += shortness / (1 + nearest / scoring.half_distance)
+        else:
+            tallies[slot, _TOTAL] += closeness if scoring.measure == Measure.CPI else total
 
 
 @numba.njit(cache=True, nogil=True, inline="always")
@@ -197,12 +210,11 @@ def _closeness(parts: Integers, one: int, other: int) -> float:
 
 
 @numba.njit(cache=True, nogil=True, inline="always")
-def _score(measure: int, tally: Floats) -> float:
-    located, total = tally[_LOCATED], tally[_TOTAL]
+def _score(measure: int, listed: float, located: float, total: float, pairs: float) -> float:
     if measure == Measure.COUNT:
-        return tally[_LISTED]
+        return listed
     if not located or measure >= Measure.CPI:
         return total
     if measure == Measure.MIN:
         return located / np.log(total)
-    return located / (total if measure == Measure.SUM else np.log(total / tally[_PAIRS]))
+    return located / (total if measure == Measure.SUM else np.log(total / pairs))
