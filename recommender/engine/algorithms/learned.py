@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from pydantic import Field
-from scipy.special import softmax
 
 from recommender.engine.algorithms.base import Algorithm
 from recommender.engine.arrays import Floats
@@ -65,6 +64,8 @@ class Learned(Algorithm):
 
     def score(self, query: Query) -> Floats:
         """The model's chance that each candidate is the missing reference."""
+        from scipy.special import softmax  # Slow to import, and every command loads this module.
+
         scores = np.zeros(query.index.summary.papers, np.float32)
         found, signals = candidates_and_signals(query, year_filter=self.year_filter)
         if len(found):
