@@ -57,24 +57,33 @@ def best_cocited(
     positions = (mentions.starts, mentions.offsets, mentions.parts, mentions.lengths)
     sizes, eligible = graph.sizes.view(), eligible.view()
     sizes.flags.writeable = eligible.flags.writeable = False  # One compiled variant serves all.
-    return _best(
-        _Arrays(*lists, sizes, *positions), profiles.astype(np.int64), eligible, scoring, count
-    )
+    arrays = _Arrays(*lists, sizes, *positions)
+    tallies = np.empty((len(eligible) + 1, 4))  # NumPy asks for huge pages, and Numba does not.
+    return _best(arrays, profiles.astype(np.int64), eligible, scoring, count, tallies)
 
+
+# No divisor here can be zero, so the checks of Python's error model are left out.
+_compiled = numba.njit(cache=True, nogil=True, error_model="numpy")
+_inlined = numba.njit(inline="always")
 
 # The columns of a work's tally.
 _LISTED, _LOCATED, _TOTAL, _PAIRS = range(4)
 
 
-@numba.njit(cache=True, nogil=True)
+@_compiled
 def _best(
-    arrays: _Arrays, profiles: Integers, eligible: Flags, scoring: Scoring, count: int
+    arrays: _Arrays,
+    profiles: Integers,
+    eligible: Flags,
+    scoring: Scoring,
+    count: int,
+    tallies: Floats,
 ) -> tuple[Integers, Floats]:
     best = np.zeros((len(profiles), count), np.int32)
     scores = np.zeros((len(profiles), count), np.float32)
     listed = np.zeros(count)
     slots = np.zeros(len(eligible), np.int32)  # of each work's tally, from one; zero for none yet
-    works, tallies = np.empty(len(eligible) + 1, np.int32), np.empty((len(eligible) + 1, 4))
+    works = np.empty(len(tallies), np.int32)
     for row in range(len(profiles)):
         used = _tally(arrays, profiles[row], scoring, slots, works, tallies)
         for active in profiles[row]:  # Neither it nor its known references are recommended.
@@ -117,7 +126,7 @@ def _best(
     return best, scores
 
 
-@numba.njit(cache=True, nogil=True)
+@_compiled
 def _tally(
     arrays: _Arrays,
     active: Integers,
@@ -133,6 +142,7 @@ def _tally(
             (papers, arrays.citers[arrays.citer_starts[work] : arrays.citer_starts[work + 1]])
         )
     used = 0
+    own = np.empty(0, np.uint64)  # room for a paper's mentions of the profile
     for paper in np.unique(papers) if len(active) > 1 else papers:
         if not np.isfinite(arrays.sizes[paper]):
             continue
@@ -145,48 +155,44 @@ def _tally(
                     tallies[used, column] = 0
             tallies[slots[work], _LISTED] += 1
         if scoring.measure != Measure.COUNT:
-            _tally_distances(arrays, active, scoring, paper, slots, tallies)
+            room = np.int64(arrays.mention_starts[end]) - np.int64(arrays.mention_starts[first])
+            if room > own.size:
+                own = np.empty(room, np.uint64)
+            _tally_distances(arrays, active, scoring, paper, own, slots, tallies)
     return used
 
 
-@numba.njit(cache=True, nogil=True)
+@_compiled
 def _tally_distances(
     arrays: _Arrays,
     active: Integers,
     scoring: Scoring,
     paper: int,
+    own: Integers,
     slots: Integers,
     tallies: Floats,
 ) -> None:
     """Called once for a paper, not for each reference: passing arrays costs more than the sums."""
     listed, starts, offsets = arrays.listed, arrays.mention_starts, arrays.offsets
-    entries = range(arrays.list_starts[paper], arrays.list_starts[paper + 1])
-    own = [
-        m
-        for e in entries
-        for work in active
-        if listed[e] == work
-        for m in range(starts[e], starts[e + 1])
-    ]
+    entries = _span(arrays.list_starts, paper)
+    found = _note_mentions(listed, starts, entries, active, own)
     for entry in entries:
+        mentions = _span(starts, entry)
         nearest, total, logarithms, product, closeness = np.inf, 0.0, 0.0, 1.0, 0.0
-        for one in own:
-            for other in range(starts[entry], starts[entry + 1]):
-                distance = max(abs(offsets[one] - offsets[other]), _SHORTEST_DISTANCE)
-                nearest, total, product = (
-                    min(nearest, distance),
-                    total + distance,
-                    product * distance,
-                )
+        for other in mentions:
+            for turn in range(found):
+                distance = float(max(abs(offsets[own[turn]] - offsets[other]), _SHORTEST_DISTANCE))
+                nearest = min(nearest, distance)
+                total, product = total + distance, product * distance
                 if product > 1e290:  # One logarithm serves many pairs.
                     logarithms, product = logarithms + np.log(product), 1.0
                 if scoring.measure == Measure.CPI:
-                    closeness = max(closeness, _closeness(arrays.parts, one, other))
+                    closeness = max(closeness, _closeness(arrays.parts, own[turn], other))
         if not total:
             continue
         slot = slots[listed[entry]]
         tallies[slot, _LOCATED] += 1
-        tallies[slot, _PAIRS] += len(own) * (starts[entry + 1] - starts[entry])
+        tallies[slot, _PAIRS] += found * len(mentions)
         if scoring.measure == Measure.MIN:
             tallies[slot, _TOTAL] = min(nearest, tallies[slot, _TOTAL] or np.inf)
         elif scoring.measure == Measure.SUM:
@@ -200,7 +206,28 @@ def _tally_distances(
             tallies[slot, _TOTAL] += closeness if scoring.measure == Measure.CPI else total
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@_inlined
+def _note_mentions(
+    listed: Integers, starts: Integers, entries: range, active: Integers, own: Integers
+) -> int:
+    found = 0
+    for entry in entries:
+        for turn in range(len(active)):
+            if listed[entry] == active[turn]:
+                for mention in _span(starts, entry):
+                    own[found], found = mention, found + 1
+                break
+    return found
+
+
+@_compiled
+def _span(starts: Integers, row: int) -> range:
+    """Unsigned, so that indexing skips its check for negative numbers."""
+    place = np.uint64(row)
+    return range(np.uint64(starts[place]), np.uint64(starts[place + np.uint64(1)]))
+
+
+@_inlined
 def _closeness(parts: Integers, one: int, other: int) -> float:
     """Gipp and Beel: 1 in one sentence, a half in one paragraph, a quarter in one section."""
     for level in range(3):
@@ -209,7 +236,7 @@ def _closeness(parts: Integers, one: int, other: int) -> float:
     return 0.125
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@_inlined
 def _score(measure: int, listed: float, located: float, total: float, pairs: float) -> float:
     if measure == Measure.COUNT:
         return listed
