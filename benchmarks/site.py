@@ -35,12 +35,12 @@ PARTICIPANTS, AT_ONCE = 200, 20
 PASSWORD = "only for a benchmark"
 
 
-def take_ours(url, work, pause=lambda: None):
+def take_ours(url, work):
     """Searches for a paper that nobody has chosen, and rates its list. Returns the wait in ms."""
     person = Taker(url)
-    for action in (person.open, person.send, lambda: person.send({"q": work.title})):
-        action()
-        pause()
+    person.open()
+    person.send()
+    person.send({"q": work.title})
     began = time.perf_counter()
     person.choose(work.id)
     waited = 1000 * (time.perf_counter() - began)
