@@ -1,8 +1,6 @@
 """Candidates from every engine, ranked by a model that the library's own citations trained."""
 
 from functools import lru_cache
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 from pydantic import Field
@@ -10,8 +8,9 @@ from pydantic import Field
 from recommender.engine.algorithms.base import Algorithm
 from recommender.engine.arrays import Floats
 from recommender.engine.index import Index
+from recommender.engine.learning.examples import FEWEST_REFERENCES
+from recommender.engine.learning.model import Model
 from recommender.engine.learning.signals import candidates_and_signals, plain_merit
-from recommender.engine.learning.training import FEWEST_REFERENCES, train
 from recommender.engine.query import Query
 from recommender.engine.reasons import Evidence
 from recommender.engine.sight import Sight
@@ -54,13 +53,13 @@ class Learned(Algorithm):
 
     @property
     def kept_as(self) -> str:
-        return f"learned-{self.examples}-{self.trees}-{self.seed}.txt"
+        return f"learned-{self.examples}-{self.trees}-{self.seed}.npz"
 
     def make(self, index: Index, progress: Progress) -> bytes:
-        model = train(Sight(index), self.examples, self.trees, self.seed, progress)
+        model = Model.train(Sight(index), self.examples, self.trees, self.seed, progress)
         if model is None:
             raise UserError(_(self.remedy))
-        return model.model_to_string().encode()
+        return model.as_bytes()
 
     def score(self, query: Query) -> Floats:
         """The model's chance that each candidate is the missing reference."""
@@ -71,15 +70,15 @@ class Learned(Algorithm):
         if len(found):
             model = self._model(query.sight)
             # Only the earliest years of a split by time have no model. They get the signals' sum.
-            merit = model.predict(signals, num_threads=1) if model else plain_merit(signals)
+            merit = model.merit(signals) if model else plain_merit(signals)
             scores[found] = np.maximum(softmax(merit), 1e-30)
         return scores
 
-    def _model(self, sight: Sight) -> Any:
+    def _model(self, sight: Sight) -> Model | None:
         if sight.unseen is None:
             return _loaded(self.prepare(sight.index))
         if self.kept_as not in sight.fitted:
-            sight.fitted[self.kept_as] = train(
+            sight.fitted[self.kept_as] = Model.train(
                 sight, self.examples, self.trees, self.seed, sight.progress
             )
         return sight.fitted[self.kept_as]
@@ -90,8 +89,4 @@ def _trainable_papers(index: Index) -> int:
     return int((index.graphs["papers"].references.sizes() >= FEWEST_REFERENCES).sum())
 
 
-@lru_cache(maxsize=8)
-def _loaded(path: Path) -> Any:
-    import lightgbm
-
-    return lightgbm.Booster(model_str=path.read_text())
+_loaded = lru_cache(maxsize=8)(Model.read)

@@ -35,11 +35,11 @@ def test_learned_is_no_better_than_chance_where_they_have_none(fiction_file, tmp
     assert hits(index_of(tmp_path, shuffled), ["learned"], range(1, 6))["learned"] < 3.5
 
 
-def test_learned_is_seeded_kept_as_text_and_serves_a_paper_without_references(index):
+def test_learned_is_seeded_kept_and_serves_a_paper_without_references(index):
     learned = make_algorithm("learned", {"examples": 300, "trees": 20})
     assert len(learned.recommend(Query.about(index, [0]))) >= 5
     stored = (index.folder / learned.kept_as).read_bytes()
-    assert stored.startswith(b"tree\n") and stored == learned.make(index, lambda *progress: None)
+    assert stored == learned.make(index, lambda *progress: None)
 
 
 def test_learned_says_when_a_library_is_too_small(tmp_path):

@@ -1,8 +1,7 @@
-"""Training: the library plays the offline experiment with itself, inside what the sight shows."""
+"""Examples to learn from: the library plays the offline experiment with itself, in its sight."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,57 +17,46 @@ _FEWEST_EXAMPLES = 20
 _INNER_FOLDS = 20
 _RECENT_YEARS = 8
 _DRAWS_A_PAPER = 10
-_SHARE_WITHOUT_REFERENCES = 0.05  # so that it learns to serve a paper that has none
-_STRONG_RIVALS, _SHARE_OF_WEAK_RIVALS = 25, 0.15
-_SETTINGS = {
-    "max_delta_step": 2,
-    "learning_rate": 0.05,
-    "num_leaves": 31,
-    "min_data_in_leaf": 100,
-    "feature_fraction": 0.25,
-    "lambda_l2": 30,
-    "max_bin": 63,
-    "num_threads": 1,  # Folds already use every core, and one thread gives the same model anywhere.
-    "deterministic": True,
-    "force_col_wise": True,
-    "verbosity": -1,
-}
+_SHARE_WITHOUT_REFERENCES = 0.03  # so that it learns to serve a paper that has none
+_STRONG_RIVALS, _SHARE_OF_WEAK_RIVALS = 25, 0.12
 
 
-def train(sight: Sight, examples: int, trees: int, seed: int, progress: Progress) -> Any:
-    """A LightGBM booster, or None if the sight shows too few citations to learn from."""
-    import lightgbm
+@dataclass(frozen=True)
+class Examples:
+    """Lists of candidates laid end to end. In each, one is the hidden reference."""
 
-    chance = np.random.default_rng(seed)
-    rows, labels, offsets = [], [], []
-    for done, (query, hidden) in enumerate(_puzzles(sight, examples, chance)):
-        progress(_("Making examples from citations"), done, examples)
+    signals: Floats
+    is_right: Flags
+    offsets: Floats  # the log of how many candidates each one stands for
+    sizes: Integers
+
+    @classmethod
+    def joined(cls, parts: list["Examples"]) -> "Examples":
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    def chances(self, merit: Floats) -> Floats:
+        """The softmax of each list. Less `is_right`, it is the gradient of the log loss."""
+        starts, merit = self.sizes.cumsum() - self.sizes, merit + self.offsets
+        odds = np.exp(merit - np.maximum.reduceat(merit, starts).repeat(self.sizes))
+        return odds / np.add.reduceat(odds, starts).repeat(self.sizes)
+
+
+def make_examples(
+    sight: Sight, count: int, chance: np.random.Generator, progress: Progress
+) -> list[Examples]:
+    """One list in each. None at all, if the sight shows too few citations to learn from."""
+    examples = []
+    for done, (query, hidden) in enumerate(_puzzles(sight, count, chance)):
+        progress(_("Making examples from citations"), done, count)
         found, signals = candidates_and_signals(query, year_filter=True)
         if (is_right := found == hidden).any():
             # Most weak rivals are left out, and those that stay stand in for them.
             is_strong = (-plain_merit(signals)).argsort().argsort() < _STRONG_RIVALS
-            odds = np.where(is_strong | is_right, 1, _SHARE_OF_WEAK_RIVALS)
+            odds = np.where(is_strong | is_right, 1, np.float32(_SHARE_OF_WEAK_RIVALS))
             kept = chance.random(len(found)) < odds
-            rows.append(signals[kept])
-            labels.append(is_right[kept])
-            offsets.append(-np.log(odds[kept]))
-    if len(rows) < _FEWEST_EXAMPLES:
-        return None
-    sizes, right = np.array(list(map(len, rows))), np.concatenate(labels)
-    data = lightgbm.Dataset(np.concatenate(rows), right, init_score=np.concatenate(offsets))
-
-    def softmax_loss(merit: Floats, data: Any) -> tuple[Floats, Floats]:
-        """The gradient and curvature of minus the log of the right candidate's chance."""
-        odds = np.exp(merit)
-        chances = odds / np.add.reduceat(odds, sizes.cumsum() - sizes).repeat(sizes)
-        return chances - right, chances * (1 - chances)
-
-    def report(state: Any) -> None:
-        progress(_("Training"), state.iteration, trees)
-
-    return lightgbm.train(
-        _SETTINGS | {"seed": seed, "objective": softmax_loss}, data, trees, callbacks=[report]
-    )
+            size = np.array([kept.sum()])
+            examples.append(Examples(signals[kept], is_right[kept], -np.log(odds[kept]), size))
+    return examples if len(examples) >= _FEWEST_EXAMPLES else []
 
 
 def _puzzles(sight: Sight, count: int, chance: np.random.Generator) -> Iterator[tuple[Query, int]]:

@@ -1,0 +1,90 @@
+"""How like the query each paper is, in several senses. Citations are read through the sight."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from recommender.engine.arrays import Floats, Integers
+from recommender.engine.kernels import sum_of_rows
+from recommender.engine.query import Query
+from recommender.engine.ranking import Ranking, top
+from recommender.engine.sight import Sight
+
+NEIGHBOURS = 300
+
+
+@dataclass(frozen=True)
+class Counts:
+    """What does not depend on the query."""
+
+    visible: Floats  # one for each paper whose reference list may be read
+    citations: Floats  # of each work
+    rarity: Floats
+    author_rarity: Floats
+    years: Floats  # of each paper
+
+    @classmethod
+    def of(cls, sight: Sight) -> Self:
+        if "counts" not in sight.fitted:
+            citations = sight.graphs["all"].citation_counts()
+            written = sight.index.authors.citers.sizes().astype(np.float32)
+            visible = np.isfinite(sight.graphs["all"].sizes).astype(np.float32)
+            years = sight.index.catalogue.years[: len(visible)].astype(np.float32)
+            rarities = 1 / np.log(2 + citations), 1 / np.log(2 + written)
+            sight.fitted["counts"] = cls(visible, citations, *rarities, years)
+        return sight.fitted["counts"]
+
+
+class Likeness:
+    """Each array has a number for every paper of the library."""
+
+    def __init__(self, query: Query) -> None:
+        self.query, self.counts = query, Counts.of(query.sight)
+        self.graph, self.papers = query.graphs["papers"], query.index.summary.papers
+        self.known = query.known[query.known < self.papers]
+        self.active = query.active[query.active < self.papers]
+        self.year = int(query.index.catalogue.years[query.active].max())
+        self.voters = self.counts.visible.copy()
+        self.voters[self.active] = 0
+
+        everything, rarity = query.graphs["all"], self.counts.rarity[query.known]
+        shared = sum_of_rows(everything.citers, self.papers, query.known, rarity**2)
+        self.coupling = shared / np.sqrt(everything.sizes * (rarity @ rarity + 1e-9))
+        self.text = query.index.content.combined(query.active)
+        self.profile_text = query.index.content.combined(query.profile)
+        self.authors = self.by_authors_of(self.active)
+        self.cites_active = sum_of_rows(everything.citers, self.papers, query.active) * self.voters
+        self.contemporary = 2 / (2 + np.abs(self.counts.years - self.year))
+        self.blend = np.sqrt(self.contemporary) * (
+            scaled(self.coupling)
+            + 0.7 * self.text
+            + 0.4 * self.profile_text
+            + 0.2 * scaled(self.authors)
+        )
+        self.neighbours = self.nearest(self.blend, NEIGHBOURS)
+
+    def nearest(self, similarity: Floats, count: int) -> Ranking:
+        """Among the papers whose references may be read."""
+        return top(similarity * self.voters, count)
+
+    def votes(self, similarity: Floats, count: int, power: float = 1) -> Floats:
+        nearest = self.nearest(similarity, count)
+        return self.cited_by(nearest.works, nearest.scores**power)
+
+    def cited_by(self, papers: Integers, weights: Floats) -> Floats:
+        """The caller gives no weight to a paper whose references may not be read."""
+        return sum_of_rows(self.graph.references, self.papers, papers, weights)
+
+    def citing(self, papers: Integers, weights: Floats | None = None) -> Floats:
+        return sum_of_rows(self.graph.citers, self.papers, papers, weights) * self.voters
+
+    def by_authors_of(self, papers: Integers) -> Floats:
+        authors = self.query.index.authors
+        names = authors.cited_by(papers)
+        return sum_of_rows(authors.citers, self.papers, names, self.counts.author_rarity[names])
+
+
+def scaled(values: Floats) -> Floats:
+    """With the largest at one. A table is scaled row by row."""
+    return values / np.maximum(values.max(axis=-1, keepdims=True, initial=0), 1e-12)

@@ -1,0 +1,24 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse import csr_array
+
+from recommender.engine.arrays import Rows
+from recommender.engine.kernels import block, sum_of_rows, summarise_rows
+
+
+@given(st.integers(1, 30), st.integers(2, 30), st.floats(0, 1))
+def test_the_kernels_equal_dense_arithmetic(height, width, filled):
+    chance = np.random.default_rng(height * width)
+    dense = (chance.random((height, width)) < filled).astype(np.float32)
+    matrix = Rows.of(csr_array(dense), weighted=False)
+    rows, columns = chance.integers(height, size=7), chance.permutation(width)[: width // 2]
+    weights, vector = chance.random(7), chance.random(width)
+    assert sum_of_rows(matrix, width, rows, weights) == pytest.approx(
+        weights @ dense[rows], rel=1e-5
+    )
+    assert (block(matrix, width, rows, columns) == dense[rows][:, columns]).all()
+    values = np.sort(dense[rows] * vector)
+    expected = np.array([values.sum(axis=1), values[:, -1], values[:, -2]])
+    assert summarise_rows(matrix, rows, vector) == pytest.approx(expected, rel=1e-5)
