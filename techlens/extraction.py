@@ -1,13 +1,11 @@
 """Collects every message of the source into the catalogues: `make messages`."""
 
 import io
-from collections.abc import Iterator
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
-from babel.messages.extract import DEFAULT_KEYWORDS, extract
+from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_file
 from babel.messages.pofile import read_po, write_po
-from django.utils.translation.template import templatize
 
 ROOT = Path(__file__).resolve().parent.parent
 _KEYWORDS = DEFAULT_KEYWORDS | {
@@ -15,21 +13,18 @@ _KEYWORDS = DEFAULT_KEYWORDS | {
     "gettext_lazy": None,
     "ngettext_lazy": (1, 2),
 }
+_JINJA = {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}
 
 
 def messages_in_source() -> Catalog:
     catalogue = Catalog()
-    for code in _python_code():
-        for _, message, _, context in extract("python", io.BytesIO(code.encode()), _KEYWORDS):
-            catalogue.add(message, context=context)
+    sources = {"python": "[rst]*/**/*.py", "jinja2": "templates/**/*.html"}
+    for syntax, pattern in sources.items():
+        for path in sorted(ROOT.glob(pattern)):
+            if not path.is_relative_to(ROOT / "tests"):
+                for found in extract_from_file(syntax, path, _KEYWORDS, options=_JINJA):
+                    catalogue.add(found[1], context=found[3])
     return catalogue
-
-
-def _python_code() -> Iterator[str]:
-    for package in ("techlens", "survey", "recommender"):
-        yield from (path.read_text("utf-8") for path in sorted((ROOT / package).rglob("*.py")))
-    for path in sorted(filter(Path.is_file, (ROOT / "templates").rglob("*"))):
-        yield "\n".join(map(str.strip, templatize(path.read_text("utf-8")).splitlines()))
 
 
 def update_catalogues() -> None:

@@ -70,19 +70,12 @@ MIDDLEWARE = [
 ROOT_URLCONF = "techlens.urls"
 TEMPLATES = [
     {
-        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [SITE_FILES / "templates"],
-        "APP_DIRS": True,
-        "OPTIONS": {
-            "context_processors": [
-                "django.template.context_processors.request",
-                "django.template.context_processors.i18n",
-                "django.contrib.messages.context_processors.messages",
-                "techlens.context.site",
-            ],
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
-        },
-    }
+        "OPTIONS": {"environment": "techlens.templating.environment"},
+    },
+    # Only for the API browser, whose page comes with its library.
+    {"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True},
 ]
 
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # the design form of the largest study that is allowed

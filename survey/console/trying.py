@@ -24,6 +24,7 @@ def side_by_side(request: HttpRequest, study: Study) -> HttpResponse:
     index, query = version.index, tidy(request.GET.get("q"))
     found = index.search(query, 6) if query else []
     context: dict[str, Any] = {"query": query, "works": [index.catalogue[n] for n in found]}
+    context["language"] = index.summary.language
     if found:
         answer = lists.fetch(version, design.recommenders, found[0], patience=2)
         if answer is None:

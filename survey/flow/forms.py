@@ -71,6 +71,10 @@ class Asked:
     error: str
 
     @property
+    def text(self) -> str:
+        return self.typed[-1] if self.typed else ""
+
+    @property
     def control(self) -> str:
         return "checkbox" if self.question.type == "any_of" else "radio"
 
