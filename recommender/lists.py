@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from django.utils import timezone
 
-from recommender import index_store, jobs
+from recommender import index_store, jobs, quick_rows
 from recommender.engine.algorithms import Algorithm, make_algorithm
 from recommender.engine.query import Query
 from recommender.engine.ranking import Ranking
@@ -76,32 +76,31 @@ def compute(version: IndexVersion, algorithms: Sequence[Algorithm], work: int) -
     query = Query.about(version.index, [work])
     fresh = {_digest(a): a.recommend(query) for a in algorithms if _digest(a) not in found}
     rows = [
-        RankedList(
-            version=version,
-            work=work,
-            recipe=recipe,
-            works=ranking.works.astype(_WORKS).tobytes(),
-            scores=ranking.scores.astype(_SCORES).tobytes(),
-        )
+        {
+            "version": version.pk,
+            "work": work,
+            "recipe": recipe,
+            "works": ranking.works.astype(_WORKS).tobytes(),
+            "scores": ranking.scores.astype(_SCORES).tobytes(),
+        }
         for recipe, ranking in fresh.items()
     ]
-    RankedList.objects.bulk_create(rows, ignore_conflicts=True)
+    quick_rows.insert(RankedList, rows, if_new=True)
     return [(found | fresh)[_digest(algorithm)] for algorithm in algorithms]
 
 
 @jobs.task(Job.Queue.LISTS)
 def compute_lists(progress: Progress, version: int, recipes: list[Any], work: int) -> None:
     algorithms = [make_algorithm(**recipe) for recipe in recipes]
-    stored_version = IndexVersion.objects.get(pk=version)
+    stored_version = quick_rows.select(IndexVersion, id=version)[0]
     prepare(stored_version, algorithms, progress)
     compute(stored_version, algorithms, work)
 
 
 def _stored(version: IndexVersion, work: int) -> dict[str, Ranking]:
-    rows = RankedList.objects.filter(version=version, work=work)
     return {
-        recipe: Ranking(np.frombuffer(works, _WORKS), np.frombuffer(scores, _SCORES))
-        for recipe, works, scores in rows.values_list("recipe", "works", "scores")
+        row.recipe: Ranking(np.frombuffer(row.works, _WORKS), np.frombuffer(row.scores, _SCORES))
+        for row in quick_rows.select(RankedList, version=version.pk, work=work)
     }
 
 

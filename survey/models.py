@@ -15,6 +15,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from recommender import quick_rows
 from recommender.jobs import digest
 from recommender.messages import UserError
 from recommender.models import IndexVersion, Library
@@ -97,7 +98,12 @@ class Study(models.Model):
 
     def lock(self) -> None:
         """Inside a transaction: make others who lock this study wait, and read it afresh."""
-        self.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+        fresh = quick_rows.first(Study, "version", lock=True, id=self.pk)
+        if fresh is None:
+            raise UserError(_("The study was deleted."))
+        for field in self._meta.concrete_fields:
+            setattr(self, field.attname, getattr(fresh, field.attname))
+        self.version = fresh.version
         self.__dict__.pop("design", None)
 
 

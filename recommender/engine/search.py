@@ -1,6 +1,9 @@
 """Finding a work by words of its title and its authors' names, as people really type them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import repeat
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Self
 
@@ -20,6 +23,9 @@ _STORED_WORD = f"S{_WORD_BYTES + 1}"  # one spare byte, to bound a prefix from a
 _SHORTEST_TYPO = 4
 # How well a word of the work matches a word of the query.
 _EXACT, _BEGINNING, _TYPO, _BEGINNING_WITH_TYPO = 1.0, 0.8, 0.6, 0.5
+_REMEMBERED_WORDS = 10_000
+
+Span = tuple[int, int, float]  # the first word, the one after the last, and how well they match
 
 
 @dataclass(frozen=True)
@@ -62,26 +68,41 @@ class Search:
 
     def _match(self, word: str, *, unfinished: bool) -> Floats:
         """How well each work matches one word. Better kinds of match overwrite worse ones."""
-        typos = _one_edit_from(word) if len(word) >= _SHORTEST_TYPO else []
         match = np.zeros(len(self.prior), np.float32)
-        if unfinished and len(word) > _SHORTEST_TYPO:
-            self._mark(match, typos, _BEGINNING_WITH_TYPO, beginning=True)
-        self._mark(match, typos, _TYPO)
-        if unfinished:
-            self._mark(match, [word], _BEGINNING, beginning=True)
-        self._mark(match, [word], _EXACT)
+        for first, end, quality in self._spans(word, unfinished):
+            match[self.works.span(first, end)] = quality
         return match
 
-    def _mark(
-        self, match: Floats, spellings: list[str], quality: float, *, beginning: bool = False
-    ) -> None:
-        lowest = _encoded(spellings)
-        highest = np.char.add(lowest, b"\xff").astype(_STORED_WORD) if beginning else lowest
+    @cached_property
+    def _spans(self) -> Callable[[str, bool], list[Span]]:
+        """The vocabulary's matches for a word, worst first. Remembered, as words recur."""
+
+        @lru_cache(maxsize=_REMEMBERED_WORDS)
+        def spans(word: str, unfinished: bool) -> list[Span]:
+            typed = _encoded([word])
+            typos = _encoded(_one_edit_from(word) if len(word) >= _SHORTEST_TYPO else [])
+            kinds = [
+                (typos, _BEGINNING_WITH_TYPO, unfinished and len(word) > _SHORTEST_TYPO),
+                (typos, _TYPO, True),
+                (typed, _BEGINNING, unfinished),
+                (typed, _EXACT, True),
+            ]
+            return [
+                span
+                for spellings, kind, applies in kinds
+                if applies
+                for span in self._look_up(spellings, kind)
+            ]
+
+        return spans
+
+    def _look_up(self, lowest: NDArray[np.bytes_], quality: float) -> list[Span]:
+        is_beginning = quality in (_BEGINNING, _BEGINNING_WITH_TYPO)
+        highest = np.char.add(lowest, b"\xff").astype(_STORED_WORD) if is_beginning else lowest
         firsts = self.vocabulary.searchsorted(lowest)
         ends = self.vocabulary.searchsorted(highest, side="right")
         present = ends > firsts
-        for first, end in zip(firsts[present], ends[present], strict=True):
-            match[self.works.span(first, end)] = quality
+        return list(zip(firsts[present].tolist(), ends[present].tolist(), repeat(quality)))
 
 
 def _encoded(terms: list[str]) -> NDArray[np.bytes_]:
@@ -94,7 +115,7 @@ def _one_edit_from(word: str) -> list[str]:
     letters = set(ascii_lowercase) | set(word)
     edits = set()
     for cut in range(len(word) + 1):
-        head, tail = word[:cut], word[cut:]
-        edits |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
-        edits |= {head + letter + rest for letter in letters for rest in (tail, tail[1:])}
+        head, tail, rest = word[:cut], word[cut:], word[cut + 1 :]
+        edits.update((head + rest, head + tail[1:2] + tail[:1] + tail[2:]))
+        edits.update([head + letter + end for end in (tail, rest) for letter in letters])
     return list(edits)

@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from recommender import quick_rows
 from recommender.messages import UserError
 from recommender.models import Evaluation, Job
 from recommender.progress import Progress
@@ -67,14 +68,16 @@ def submit(
         "error": "",
         "finished_at": None,
     }
-    job, created = Job.objects.get_or_create(
-        key=digest([name, arguments]),
-        defaults={"function": name, "arguments": arguments, **fresh},
+    key = digest([name, arguments])
+    row = {"key": key, "function": name, "arguments": arguments}
+    is_new = not quick_rows.first(Job, key=key) and quick_rows.insert(
+        Job, [row | fresh], if_new=True
     )
-    if not created:
+    job = quick_rows.select(Job, key=key)[0]
+    if not is_new:
         if not job.is_finished or (since and job.finished_at and job.finished_at >= since):
             return job
-        Job.objects.filter(pk=job.pk, state=job.state).update(**fresh)
+        quick_rows.update(Job, fresh, id=job.pk, state=job.state)
         job.refresh_from_db()
     transaction.on_commit(partial(_send, job))
     return job
@@ -108,8 +111,8 @@ def wait(job: Job, seconds: float) -> Job:
     while not job.is_finished and time.monotonic() < deadline:
         time.sleep(pause)
         pause *= 1.3
-        job.refresh_from_db(fields=["state", "error", "result"])
-    if not job.is_finished:
+        job = quick_rows.first(Job, id=job.pk) or job
+    if not job.is_finished and job.lease_until < timezone.now():
         revive(Job.objects.filter(pk=job.pk))
     return job
 

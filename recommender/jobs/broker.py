@@ -25,7 +25,7 @@ def app(queue: str) -> Celery:
         broker_transport_options=(
             {"socket_timeout": 2, "socket_connect_timeout": 1, "max_retries": 0}
             if settings.REDIS_URL
-            else {"polling_interval": 0.01}
+            else {"polling_interval": 0.01 if queue == "lists" else 0.05}
         ),
         broker_connection_max_retries=None,
         broker_channel_error_retry=True,

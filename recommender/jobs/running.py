@@ -9,11 +9,11 @@ from typing import Any, Self
 
 import msgspec
 from django.db import InterfaceError, OperationalError, close_old_connections
-from django.db.models import F, QuerySet
 from django.utils import timezone, translation
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
+from recommender import quick_rows
 from recommender.jobs import QUEUES
 from recommender.messages import UserError
 from recommender.models import Job
@@ -36,18 +36,15 @@ class Lease:
 
     @classmethod
     def claim(cls, job_id: int) -> Self | None:
-        claim = secrets.token_hex(8)
-        Job.objects.filter(pk=job_id, state=Job.State.WAITING).update(
-            state=Job.State.RUNNING,
-            claim=claim,
-            attempts=F("attempts") + 1,
-            lease_until=timezone.now() + LEASE,
-        )
-        job = Job.objects.filter(pk=job_id, claim=claim).first()
-        return cls(job) if job else None
+        job = quick_rows.first(Job, id=job_id, state=Job.State.WAITING)
+        if job is None:
+            return None
+        job.claim, job.attempts = secrets.token_hex(8), job.attempts + 1
+        changes = {"state": Job.State.RUNNING, "claim": job.claim, "attempts": job.attempts}
+        return cls(job) if _extend(changes, id=job_id, state=Job.State.WAITING) else None
 
     def renew(self, **changes: Any) -> bool:
-        return bool(self._row().update(lease_until=timezone.now() + LEASE, **changes))
+        return _extend(changes, id=self.job.pk, state=Job.State.RUNNING, claim=self.job.claim)
 
     def run(self) -> None:
         close_old_connections()
@@ -83,6 +80,9 @@ class Lease:
                 raise _LeaseLostError
             self._reported_at = time.monotonic()
 
-    def _row(self) -> QuerySet[Job]:
-        job = self.job
-        return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, claim=job.claim)
+
+def _extend(changes: dict[str, Any], **unchanged: Any) -> bool:
+    """A conditional UPDATE: of all who try for the same job, one succeeds."""
+    return bool(
+        quick_rows.update(Job, changes | {"lease_until": timezone.now() + LEASE}, **unchanged)
+    )

@@ -16,7 +16,8 @@ def job(request: HttpRequest, key: str) -> HttpResponse:
     if request.method == "POST":
         jobs.cancel(Job.objects.filter(pk=found.pk))
         return redirect(back)
-    if jobs.wait(found, 0.5).state == Job.State.DONE:
+    found = jobs.wait(found, 0.5)
+    if found.state == Job.State.DONE:
         return redirect(own_address(request, request.GET.get("next", "")))
     context = {"job": found, "error": jobs.failure([found]), "back": back}
     response = render(request, "console/job.html", context)

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from pydantic import Field, model_validator
 
@@ -63,7 +64,8 @@ class Question(Part):
             return {"yes": _("Yes"), "no": _("No")}
         if self.type == "country":
             return country_names()
-        return {option.code: in_language(option.text) for option in self.options}
+        language = get_language()
+        return {option.code: in_language(option.text, language) for option in self.options}
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

@@ -42,9 +42,9 @@ class Part(BaseModel):
     )
 
 
-def in_language(texts: dict[Language, str]) -> str:
-    """The text in the active language. Only a draft can lack it."""
-    return texts.get(get_language()) or next(iter(texts.values()))  # type: ignore[call-overload]
+def in_language(texts: dict[Language, str], language: str = "") -> str:
+    """The text in this language, by default the active one. Only a draft can lack it."""
+    return texts.get(language or get_language()) or next(iter(texts.values()))  # type: ignore[call-overload]
 
 
 def require_distinct(values: Iterable[Hashable], where: str, field: str | None = None) -> None:

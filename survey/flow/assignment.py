@@ -7,9 +7,8 @@ from collections.abc import Mapping, Sequence
 import msgspec
 from django.db.models import Count, Q
 
-from recommender import lists
+from recommender import lists, quick_rows
 from recommender.engine.ranking import Ranking
-from recommender.records import Work
 from survey.design import Arm
 from survey.models import Judgment, Participant, ShownWork, Study
 
@@ -36,29 +35,28 @@ def assign(participant: Participant, papers: Lists) -> None:
     study = participant.study
     if study.design.comparison == "between":
         participant.arm = chance.choice(least_filled(study.design.arms, _counts(participant))).label
-        participant.save(update_fields=["arm"])
+        quick_rows.update(Participant, {"arm": participant.arm}, id=participant.pk)
     catalogue = study.pinned.index.catalogue
-    works: dict[int, Work] = {}
-    judgments = []
     for round_, paper in enumerate(chance.sample(list(papers), len(papers))):
         proposed = _proposed(participant, papers[paper])
-        works |= {number: catalogue[number] for number in (paper, *proposed)}
-        judgments += [
-            Judgment(
-                participant=participant,
-                round=round_,
-                position=position,
-                paper=works[paper].id,
-                recommended=works[number].id,
-                ranks=proposed[number],
-            )
+        works = {number: catalogue[number] for number in (paper, *proposed)}
+        judgments = [
+            {
+                "participant": participant.pk,
+                "round": round_,
+                "position": position,
+                "paper": works[paper].id,
+                "recommended": works[number].id,
+                "ranks": proposed[number],
+            }
             for position, number in enumerate(chance.sample(list(proposed), len(proposed)), 1)
         ]
-    Judgment.objects.bulk_create(judgments)
-    shown = [
-        ShownWork(study=study, key=w.id, record=msgspec.to_builtins(w)) for w in works.values()
-    ]
-    ShownWork.objects.bulk_create(shown, ignore_conflicts=True)
+        quick_rows.insert(Judgment, judgments)
+        shown = [
+            {"study": study.pk, "key": work.id, "record": msgspec.to_builtins(work)}
+            for work in works.values()
+        ]
+        quick_rows.insert(ShownWork, shown, if_new=True)
 
 
 def assign_pool(participant: Participant) -> None:

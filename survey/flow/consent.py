@@ -7,11 +7,12 @@ from django.db.models import F
 from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
 
+from recommender import quick_rows
 from recommender.messages import UserError
 from survey import invitations
 from survey.design import Design, in_language
 from survey.flow import assignment, tokens
-from survey.models import Browser, Judgment, Participant, ProlificVisit, Study
+from survey.models import Browser, Consent, Judgment, Participant, ProlificVisit, Study
 
 
 class NotOpenError(UserError):
@@ -69,12 +70,9 @@ class Terms:
 
 
 def browser_with(study: Study, token: str) -> Browser | None:
-    browsers = Browser.objects.select_related("participant")
-    try:
-        browser = browsers.get(token_digest=tokens.digest(study.pk, token))
-    except Browser.DoesNotExist:
-        return None
-    browser.participant.study = study
+    browser = quick_rows.first(Browser, "participant", token_digest=tokens.digest(study.pk, token))
+    if browser:
+        browser.participant.study = study
     return browser
 
 
@@ -101,7 +99,8 @@ def join(study: Study, token: str, kind: Participant.Kind, arrival: Arrival) -> 
     if browser := browser_with(study, token):
         return browser.participant
     participant = prolific_participant(study, arrival) or _enrol(study, token, kind, arrival)
-    participant.browsers.create(token_digest=tokens.digest(study.pk, token))
+    digest = tokens.digest(study.pk, token)
+    quick_rows.insert(Browser, [{"participant": participant.pk, "token_digest": digest}])
     return participant
 
 
@@ -111,10 +110,12 @@ def _enrol(study: Study, token: str, kind: Participant.Kind, arrival: Arrival) -
     if arrival.invitation and kind == Participant.Kind.REAL:
         invitations.unused(study, arrival.invitation).delete()
     terms, language = Terms.of(study.design), get_language()
-    consent = study.consents.get_or_create(
-        version=terms.version, language=language, defaults={"text": terms.text}
-    )[0]
-    participant = study.participants.create(
+    agreed = {"study_id": study.pk, "version": terms.version, "language": language}
+    consent = quick_rows.first(Consent, **agreed) or Consent.objects.create(
+        **agreed, text=terms.text
+    )
+    participant = Participant.objects.create(
+        study=study,
         kind=kind,
         consent=consent,
         withdrawal_digest=tokens.code_digest(tokens.withdrawal_code(token)),

@@ -26,19 +26,33 @@ class NumberField(forms.FloatField):
         return int(number) if number is not None and number.is_integer() else number
 
 
-class AnyOfField(forms.MultipleChoiceField):
+class ChoiceField(forms.Field):
+    """Django's own would check and copy every choice, every country too, on every request."""
+
     def __init__(self, question: Question, **options: Any) -> None:
         super().__init__(**options)
-        self._question = question
+        self._question, self._labels = question, question.choices()
 
-    def clean(self, value: Any) -> list[str]:
-        chosen = super().clean(value)
-        ticked = [option for option in self._question.options if option.code in chosen]
+    def to_python(self, value: Any) -> Any:
+        self._check([value] if value else [])
+        return int(value) if value and self._question.type == "scale" else value
+
+    def _check(self, codes: list[str]) -> None:
+        for code in codes:
+            if code not in self._labels:
+                message = forms.ChoiceField.default_error_messages["invalid_choice"]
+                raise forms.ValidationError(message, params={"value": code})
+
+
+class AnyOfField(ChoiceField):
+    def to_python(self, value: Any) -> list[str]:
+        self._check(value)
+        ticked = [option for option in self._question.options if option.code in value]
         for option in ticked:
             if option.exclusive and len(ticked) > 1:
                 raise forms.ValidationError(
                     _("“%(option)s” cannot go with another answer.")
-                    % {"option": self._question.choices()[option.code]}
+                    % {"option": self._labels[option.code]}
                 )
         return [option.code for option in ticked]
 
@@ -54,11 +68,7 @@ def _field(question: Question) -> forms.Field:
         return NumberField(min_value=low, max_value=high, **common)
     if question.type == "text":
         return forms.CharField(max_length=MAX_TEXT_LENGTH, **common)
-    common["choices"] = list(question.choices().items())
-    if question.type == "any_of":
-        return AnyOfField(question, **common)
-    coerce = int if question.type == "scale" else str
-    return forms.TypedChoiceField(coerce=coerce, **common)
+    return (AnyOfField if question.type == "any_of" else ChoiceField)(question, **common)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -11,14 +12,15 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from recommender import lists
+from recommender import lists, quick_rows
+from recommender.engine.index import Index
 from recommender.engine.ranking import Ranking
 from recommender.messages import UserError
 from recommender.records import Work
 from survey import studies
 from survey.design.questions import Answer
 from survey.flow import assignment, care
-from survey.models import Browser, Judgment, Participant, Study
+from survey.models import Browser, Judgment, Participant, Refusal, ShownWork, Study
 from survey.pools import short_arms
 
 Step = Participant.Step
@@ -51,20 +53,27 @@ def may_continue(participant: Participant) -> bool:
 
 def note_presence(participant: Participant) -> None:
     if timezone.now() - participant.seen_at > timedelta(minutes=1):
-        Participant.objects.filter(pk=participant.pk).update(seen_at=timezone.now())
+        quick_rows.update(Participant, {"seen_at": timezone.now()}, id=participant.pk)
 
 
 def pool_of(study: Study) -> list[Work]:
-    index = study.pinned.index
-    return [index.catalogue[index.identify(key)] for key in study.pool]
+    return _works_named(study.pinned.index, tuple(study.pool))
+
+
+@lru_cache(maxsize=64)
+def _works_named(index: Index, keys: tuple[str, ...]) -> list[Work]:
+    return [index.catalogue[index.identify(key)] for key in keys]
 
 
 def on_offer(participant: Participant) -> list[Work]:
-    """What the choose page lists: the results of the search, or the pool."""
-    if not participant.query:
-        return pool_of(participant.study)
-    index = participant.study.pinned.index
-    return [index.catalogue[n] for n in index.search(participant.query, _SEARCH_RESULTS)]
+    """The results of the search, or the pool. A paper that was refused is not offered again."""
+    if participant.query:
+        index = participant.study.pinned.index
+        works = [index.catalogue[n] for n in index.search(participant.query, _SEARCH_RESULTS)]
+    else:
+        works = pool_of(participant.study)
+    refused = {r.paper for r in quick_rows.select(Refusal, participant=participant.pk, error="")}
+    return [work for work in works if work.id not in refused]
 
 
 def search(participant: Participant, query: str) -> None:
@@ -124,17 +133,17 @@ def _decide(participant: Participant, number: int, rankings: Sequence[Ranking]) 
 
 def due(participant: Participant) -> list[Judgment]:
     """The recommendations of the current round, in the order shown."""
-    return list(participant.judgments.filter(round=participant.round))
+    return quick_rows.select(Judgment, participant=participant.pk, round=participant.round)
 
 
 def as_shown(study: Study, keys: Sequence[str]) -> list[Work]:
-    records = dict(study.shown_works.filter(key__in=keys).values_list("key", "record"))
-    return [msgspec.convert(records[key], Work) for key in keys]
+    shown = (quick_rows.select(ShownWork, study=study.pk, key=key)[0] for key in keys)
+    return [msgspec.convert(work.record, Work) for work in shown]
 
 
 def recommended_to(participant: Participant) -> list[Work]:
     """In the order shown, which says nothing of the arm."""
-    keys = participant.judgments.values_list("recommended", flat=True)
+    keys = (j.recommended for j in quick_rows.select(Judgment, participant=participant.pk))
     return as_shown(participant.study, list(dict.fromkeys(keys)))
 
 
@@ -146,7 +155,7 @@ def rounds_in(study: Study) -> int:
 def rate(participant: Participant, judgments: Sequence[Judgment], answers: list[Answers]) -> None:
     """If the participant has moved meanwhile, the transaction takes these answers back."""
     for judgment, given in zip(judgments, answers, strict=True):
-        Judgment.objects.filter(pk=judgment.pk).update(answers=given)
+        quick_rows.update(Judgment, {"answers": given}, id=judgment.pk)
     if participant.round + 1 < rounds_in(participant.study):
         _move(participant, Step.RATE, round=participant.round + 1)
     elif participant.study.design.questions_on("about"):
@@ -174,7 +183,7 @@ def come_back(participant: Participant) -> None:
     _move(participant, Step(participant.step), exit="")
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def _move(participant: Participant, step: Step, **changes: Any) -> None:
     """One conditional UPDATE both checks that the participant has not moved, and moves them."""
     now = timezone.now()
@@ -182,10 +191,12 @@ def _move(participant: Participant, step: Step, **changes: Any) -> None:
     total = round(participant.seconds.get(participant.step, 0) + spent, 1)
     seconds = participant.seconds | {participant.step: total}
     changes |= {"step": step, "seconds": seconds, "step_began_at": now, "seen_at": now}
-    unmoved = Participant.objects.filter(pk=participant.pk, step_began_at=participant.step_began_at)
-    if not unmoved.filter(step=participant.step, round=participant.round).update(**changes):
+    unmoved = {
+        name: getattr(participant, name) for name in ("id", "step", "round", "step_began_at")
+    }
+    if not quick_rows.update(Participant, changes, **unmoved):
         raise StaleError
     if "exit" not in changes:
-        Browser.objects.filter(participant=participant).update(draft={})
+        quick_rows.update(Browser, {"draft": {}}, participant=participant.pk)
     for name, value in changes.items():
         setattr(participant, name, value)

@@ -22,12 +22,11 @@ Page = Callable[[Visit, Participant], HttpResponse]
 
 
 def show_papers(visit: Visit, participant: Participant, **context: Any) -> HttpResponse:
-    """Find and choose. A paper that was refused is not offered again."""
-    refused = set(participant.refusals.filter(error="").values_list("paper", flat=True))
+    """Find and choose."""
     return visit.render(
         participant.step,
         participant.step,
-        works=[work for work in steps.on_offer(participant) if work.id not in refused],
+        works=steps.on_offer(participant),
         query=visit.draft.get("q", [participant.query])[-1],
         picked=visit.draft.get("paper", []),
         **context,

@@ -1,12 +1,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from recommender import quick_rows
 from survey.flow.steps import StaleError
 from survey.models import Participant, Study
 from survey.pages import views
@@ -41,7 +41,9 @@ def study_pages(find_study: FindStudy, kind: Participant.Kind) -> list[URLPatter
 
 
 def _any_study(request: HttpRequest, slug: str) -> Study:
-    return get_object_or_404(Study.objects.select_related("version"), slug=slug)
+    if study := quick_rows.first(Study, "version", slug=slug):
+        return study
+    raise Http404
 
 
 app_name = "study"

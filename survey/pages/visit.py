@@ -14,7 +14,7 @@ from django.utils.translation import gettext_noop
 from recommender.readers.cleaning import tidy
 from survey.flow import consent, tokens
 from survey.flow.forms import MAX_TEXT_LENGTH
-from survey.models import Browser, Participant, ProlificVisit, Study
+from survey.models import Browser, Participant, Study
 
 _COOKIE = "participant"
 _COOKIE_SECONDS = 365 * 24 * 3600
@@ -144,8 +144,10 @@ class Visit:
     def _is_someone_else(self, browser: Browser) -> bool:
         """On a shared computer, a link with another Prolific id belongs to another person."""
         pid = self.arrival.prolific_pid
-        visits = ProlificVisit.objects.filter(participant=browser.participant, pid=pid)
-        return bool(pid) and not visits.exists()
+        return (
+            bool(pid)
+            and consent.prolific_participant(self.study, self.arrival) != browser.participant
+        )
 
     def _activate_language(self) -> None:
         offered = self.study.design.languages
