@@ -14,11 +14,12 @@ from scipy.sparse import csr_matrix, diags
 
 from benchmarks.engine import bm25, citation_matrix, texts_of
 from benchmarks.measuring import header, index_of, median_time, real_file, row, site_with
-from recommender.engine.algorithms import make_algorithm
+from recommender.engine.algorithms import TECHLENS_ALGORITHMS, make_algorithm
 from recommender.engine.query import Query
 from recommender.offline.experiment import Experiment
 
 LIBRARIES = os.environ.get("TECHLENS_BENCHMARK_LIBRARIES", "vis hep-th").split()
+RIVALS = [a.name for a in TECHLENS_ALGORITHMS] + ["learned", "bm25", "embeddings", "most-cited"]
 
 
 def item_knn(kind, neighbours):
@@ -111,19 +112,19 @@ def evaluated(site, trials_file, *options):
 
 def main():
     warnings.simplefilter("ignore", ParameterWarning)  # about a conversion inside implicit itself
-    header("library", "algorithm", "top 1, %", "top 10, %")
-    for name in LIBRARIES:
-        site, trials_file = site_with(name), real_file(f"{name}.trials.csv")
+    header("library", "split", "algorithm", "top 1, %", "top 10, %")
+    sites = {name: (site_with(name), real_file(f"{name}.trials.csv")) for name in LIBRARIES}
+    for split, names in (("random", ["learned", "fusion", "embeddings"]), ("time", RIVALS)):
+        options = [f"--split={split}", *(f"--algorithm={name}" for name in names)]
+        for name, (site, trials_file) in sites.items():
+            for algorithm, figures in evaluated(site, trials_file, *options).items():
+                row(name, split, algorithm, *figures)
+    for name, (site, trials_file) in sites.items():
         index = index_of(site)
-        ours = evaluated(
-            site, trials_file, *(f"--algorithm={a}" for a in ("learned", "fusion", "embeddings"))
-        )
-        for algorithm, figures in (
-            *ours.items(),
-            *peers(index, Experiment.plan(index, trials=trials_file).trials),
-        ):
-            row(name, algorithm, *figures)
-        row(name, speed_of_learned(index), "", "")
+        for peer, figures in peers(index, Experiment.plan(index, trials=trials_file).trials):
+            row(name, "random", peer, *figures)
+    for name, (site, _) in sites.items():
+        print(f"\n{name}: {speed_of_learned(index_of(site))}")
 
 
 def speed_of_learned(index):

@@ -67,6 +67,12 @@ class Rows:
     def sizes(self) -> Integers:
         return np.diff(self.starts)
 
+    def as_matrix(self, width: int) -> "csr_array":
+        from scipy.sparse import csr_array  # Slow to import, and a plain list does not need it.
+
+        values = self.values if len(self.values) else np.ones(len(self.columns), np.float32)
+        return csr_array((values, self.columns.view(np.int32), self.starts), (len(self), width))
+
 
 def save(part: Any, stem: Path) -> None:
     """Write an array, or a dataclass of arrays, to files whose names begin with `stem`."""

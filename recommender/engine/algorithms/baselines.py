@@ -38,10 +38,7 @@ class BM25(Algorithm):
 @lru_cache(maxsize=4)
 def _postings(index: Index, k1: float, b: float) -> Rows:
     """Lucene's form of the weights."""
-    from scipy.sparse import csr_array
-
-    rows, shape = index.content.counts, (index.summary.papers, len(index.content.idf))
-    counts = csr_array((rows.values, rows.columns.view(np.int32), rows.starts), shape)
+    counts = index.content.counts.as_matrix(len(index.content.idf))
     lengths, postings = counts.sum(axis=1), counts.T.tocsr()
     frequency = np.diff(postings.indptr)
     idf = np.log1p((shape[0] - frequency + 0.5) / (frequency + 0.5)).repeat(frequency)

@@ -33,13 +33,15 @@ class Learned(Algorithm):
     evidence = (Evidence.REFERENCES, Evidence.TOGETHER, Evidence.TEXT, Evidence.AUTHORS)
 
     examples: int = Field(
-        15_000,
-        ge=100,
+        0,
+        ge=0,
         le=100_000,
-        description=gettext_noop("How many hidden references it trains on."),
+        description=gettext_noop(
+            "How many hidden references it trains on. 0 suits the library’s size."
+        ),
     )
     trees: int = Field(
-        450, ge=1, le=5000, description=gettext_noop("How many trees the model has.")
+        650, ge=1, le=5000, description=gettext_noop("How many trees the model has.")
     )
     seed: int = Field(
         0, ge=0, le=2**31 - 1, description=gettext_noop("The seed of its random choices.")

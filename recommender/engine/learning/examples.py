@@ -14,9 +14,10 @@ from recommender.progress import Progress
 
 FEWEST_REFERENCES = 2
 _FEWEST_EXAMPLES = 20
+_WORK, _USUAL_EXAMPLES = 300_000_000, (4000, 20_000)
 _INNER_FOLDS = 20
 _RECENT_YEARS = 8
-_DRAWS_A_PAPER = 10
+_DRAWS_A_PAPER = 14
 _SHARE_WITHOUT_REFERENCES = 0.03  # so that it learns to serve a paper that has none
 _STRONG_RIVALS, _SHARE_OF_WEAK_RIVALS = 25, 0.12
 
@@ -45,6 +46,8 @@ def make_examples(
     sight: Sight, count: int, chance: np.random.Generator, progress: Progress
 ) -> list[Examples]:
     """One list in each. None at all, if the sight shows too few citations to learn from."""
+    # An example takes time in proportion to the library, so by default a large one gets fewer.
+    count = count or int(np.clip(_WORK // sight.index.summary.papers, *_USUAL_EXAMPLES))
     examples = []
     for done, (query, hidden) in enumerate(_puzzles(sight, count, chance)):
         progress(_("Making examples from citations"), done, count)

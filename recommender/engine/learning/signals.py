@@ -7,6 +7,7 @@ from recommender.engine.kernels import dot_rows, sum_of_rows, summarise_rows
 from recommender.engine.learning import company
 from recommender.engine.learning.candidates import candidates
 from recommender.engine.learning.likeness import Likeness, scaled
+from recommender.engine.learning.topics import in_topic
 from recommender.engine.query import Query
 
 _MOST_TEXTS = 30
@@ -29,6 +30,7 @@ def candidates_and_signals(query: Query, *, year_filter: bool) -> tuple[Integers
             *_own_references(like, found),
             *_texts(like, found),
             *_authors(like, found),
+            *in_topic(like, found),
         ],
         np.float32,
     )

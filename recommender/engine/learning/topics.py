@@ -1,0 +1,93 @@
+"""What each work is about, as a short vector: from its text, then spread along citations.
+
+So works can be alike without a word or a citation in common, and an outside work has a topic too.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+
+from recommender.engine.arrays import Floats, Integers
+from recommender.engine.index import Index
+from recommender.engine.learning.likeness import Counts, Likeness
+from recommender.engine.sight import Sight
+
+_DIMENSIONS = 128
+_MOST_TEXTS_TO_FIT = 15_000
+
+
+@dataclass(frozen=True)
+class Topics:
+    """Rows of length one, or zero. The last two have a row for each of `works`."""
+
+    text: Floats
+    with_references: Floats  # a paper's text and its references' `citing_text`
+    works: Integers  # the papers, then the outside works that some list in sight holds
+    citing_text: Floats  # of the papers that cite a work, and its own
+    context: Floats  # the same, with their references
+
+    @classmethod
+    def of(cls, sight: Sight) -> Self:
+        if "topics" not in sight.fitted:
+            sight.fitted["topics"] = cls._spread(sight)
+        return sight.fitted["topics"]
+
+    @classmethod
+    def _spread(cls, sight: Sight) -> Self:
+        from scipy.sparse import diags_array, eye_array
+
+        counts, graph, text = Counts.of(sight), sight.graphs["all"], _of_texts(sight.index)
+        works = ((counts.citations > 0) | (np.arange(len(graph.citers)) < len(text))).nonzero()[0]
+        cites = (
+            diags_array(counts.visible) @ graph.references.as_matrix(len(graph.citers))[:, works]
+        )
+        cites += eye_array(*cites.shape, dtype=np.float32)
+        citing_text = _unit(cites.T @ text)
+        # A work that only one paper cites would hand that paper's own text back.
+        weights = (counts.rarity * (counts.citations > 1))[works]
+        with_references = _unit(text + _unit(cites @ diags_array(weights) @ citing_text))
+        return cls(text, with_references, works, citing_text, _unit(cites.T @ with_references))
+
+
+def in_topic(like: Likeness, found: Integers) -> list[Floats]:
+    """Cosines between the query's topics and each candidate's."""
+    topics, neighbours = Topics.of(like.query.sight), like.neighbours.works
+    known = like.query.known
+    known = known[(known < like.papers) | (like.counts.citations[known] > 0)]
+    rows, rarity = topics.works.searchsorted(known), like.counts.rarity[known]
+    text = _unit(topics.text[like.active].sum(axis=0))
+    references = _unit(rarity @ topics.citing_text[rows])
+    whole, known_contexts = _unit(text + references), topics.context[rows]
+    texts, contexts = topics.text[found], topics.context[found]
+    closeness = np.maximum(topics.with_references[neighbours] @ whole, 0)
+    return [
+        texts @ text,
+        texts @ references,
+        (texts @ topics.text[like.known].T).max(axis=1, initial=0),
+        topics.citing_text[found] @ text,
+        topics.with_references[found] @ whole,
+        contexts @ whole,
+        contexts @ _unit(rarity @ known_contexts),
+        (contexts @ known_contexts.T).max(axis=1, initial=0),
+        like.cited_by(neighbours, closeness**8)[found],
+    ]
+
+
+@lru_cache(maxsize=2)
+def _of_texts(index: Index) -> Floats:
+    """Latent semantic analysis, less what all texts have in common."""
+    from sklearn.utils.extmath import randomized_svd  # It takes a second to import.
+
+    weights = index.content.postings.as_matrix(index.summary.papers).T.tocsr()
+    if not weights.nnz:
+        return np.zeros((index.summary.papers, 1), np.float32)
+    sample = weights[:: 1 + index.summary.papers // _MOST_TEXTS_TO_FIT]
+    strengths, axes = randomized_svd(sample, _DIMENSIONS, n_iter=2, random_state=0)[1:]
+    topics = _unit(weights @ (axes.T / np.sqrt(strengths + 1e-6)))
+    return _unit(topics - topics.mean(axis=0))
+
+
+def _unit(vectors: Floats) -> Floats:
+    return vectors / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + 1e-9)
