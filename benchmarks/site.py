@@ -126,13 +126,13 @@ def otree():
 def measure_otree():
     with otree() as (pid, client):
 
-        def session(size):
-            asked = {"session_config_name": "six_pages", "num_participants": size}
+        def session(size, name="six_pages"):
+            asked = {"session_config_name": name, "num_participants": size}
             return client.post("/api/sessions", json=asked).json()["session_wide_url"]
 
         url = session(PARTICIPANTS + 2)
         figures = [*load(pid, take_theirs, [url] * (PARTICIPANTS + 1)), *first_page(url)]
-        session(2000 - PARTICIPANTS - 2)  # Their rows stay empty, which is in oTree's favour.
+        session(2000 - PARTICIPANTS - 2, "answered")
         return [*figures, download_time(client, "/api/export_app?app=six_pages", 2000)]
 
 

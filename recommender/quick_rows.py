@@ -113,5 +113,5 @@ def _converters(model: type[Model]) -> list[tuple[int, Any, Callable[..., Any]]]
         (place, field, convert)
         for place, field in enumerate(model._meta.concrete_fields)
         for convert in database.ops.get_db_converters(field.cached_col)
-        + field.get_db_converters(database)
+        + field.cached_col.get_db_converters(database)
     ]

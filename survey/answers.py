@@ -6,7 +6,13 @@ from typing import Any
 import msgspec
 from django.db import connection
 from django.db.models import QuerySet, TextField
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
+
+
+def among(keys: Iterable[int]) -> RawSQL:
+    """For an `__in` filter. The ORM is slower over so many values than the database is."""
+    return RawSQL(",".join([f"{key:d}" for key in keys]), ())
 
 
 def as_text(field: str) -> Cast:

@@ -5,6 +5,7 @@ from random import Random
 from statistics import NormalDist
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -38,11 +39,15 @@ def simulate(
     check_simulation(study, participants, effects or {})
     studies.prepare(study, progress)
     if replace:
-        study.participants.filter(kind=Participant.Kind.SIMULATED).delete()
+        simulated_in(study).delete()
     chance = Random(seed)
     for _number in tracked(range(participants), _("Simulating participants"), progress, every=1):
         with translation.override(chance.choice(study.design.languages)):
             _Bot(study, effects or {}, chance).take_part()
+
+
+def simulated_in(study: Study) -> QuerySet[Participant]:
+    return study.participants.filter(kind=Participant.Kind.SIMULATED)
 
 
 def check_simulation(study: Study, participants: int, effects: Mapping[str, float]) -> None:

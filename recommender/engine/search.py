@@ -113,7 +113,7 @@ def _one_edit_from(word: str) -> list[str]:
     """The word with one letter left out, added, changed, or swapped with the next."""
     word = word[:_WORD_BYTES]
     letters = set(ascii_lowercase) | set(word)
-    edits = set()
+    edits: set[str] = set()
     for cut in range(len(word) + 1):
         head, tail, rest = word[:cut], word[cut:], word[cut + 1 :]
         edits.update((head + rest, head + tail[1:2] + tail[:1] + tail[2:]))

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from recommender.messages import UserError
@@ -18,6 +19,7 @@ _STYLE = re.compile(
     r"\\(?:text(?:tt|sf|up|md|normal|su(?:per|b)script)|[mhf]box|mkbib\w+|url|NoCaseChange)(?=\{)"
 )
 _LOGO = re.compile(r"\\((?:La|Bib)?TeX)\b")
+_STRUCTURE = re.compile(r'(?<!\\)[{}"#]')
 _AND_OUTSIDE_BRACES = re.compile(r"\s+and\s+(?![^{}]*\})", re.IGNORECASE)
 
 
@@ -27,28 +29,39 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Entry]:
     import bibtexparser
-    from bibtexparser import middlewares, model
+    from bibtexparser import model
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # Its findings are reported below.
-    library, unwrap = (
-        bibtexparser.parse_string(source.text),
-        middlewares.RemoveEnclosingMiddleware(),
-    )
-    for block in library.blocks:
+    strings: dict[str, str] = {}
+    for block in bibtexparser.parse_string(source.text, parse_stack=[]).blocks:
         where = source.at((block.start_line or 0) + 1)
-        if isinstance(block, model.Entry):
-            yield where, attempt(_paper, block)
-        elif isinstance(block, model.ParsingFailedBlock):
-            # A repeated key or field fails an entry, but leaves it whole, with its braces on.
-            if isinstance(whole := block.ignore_error_block, model.Entry):
-                yield where, attempt(_paper, unwrap.transform_entry(whole, library))
-            elif whole is None:
-                yield where, UserError(_("The entry is broken: check its braces and commas."))
+        # A repeated key or field fails a block, but leaves it whole.
+        whole = block.ignore_error_block if isinstance(block, model.ParsingFailedBlock) else block
+        if isinstance(whole, model.String):
+            strings[whole.key.lower()] = _value(whole.value, strings)
+        elif isinstance(whole, model.Entry):
+            fields = {field.key.lower(): _value(field.value, strings) for field in whole.fields}
+            yield where, attempt(_paper, fields)
+        elif whole is None:
+            yield where, UserError(_("The entry is broken: check its braces and commas."))
 
 
-def _paper(block: Any) -> Paper:
-    raw = {field.key.lower(): str(field.value) for field in block.fields}
+def _value(written: str, strings: dict[str, str]) -> str:
+    """A value is pieces joined by `#`: each in braces or quotes, or the name of a string."""
+    cuts, depth, is_quoted = [-1], 0, False
+    for mark in _STRUCTURE.finditer(written):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        is_quoted ^= mark[0] == '"' and not depth
+        if mark[0] == "#" and not depth and not is_quoted:
+            cuts.append(mark.start())
+    pieces = (written[cut + 1 : end].strip() for cut, end in pairwise([*cuts, len(written)]))
+    return "".join(
+        piece[1:-1] if piece[:1] + piece[-1:] in ("{}", '""') else strings.get(piece.lower(), piece)
+        for piece in pieces
+    )
 
+
+def _paper(raw: dict[str, str]) -> Paper:
     def first(*names: str) -> str:
         return _plain(next(filter(None, map(raw.get, names)), ""))
 

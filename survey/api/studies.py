@@ -95,7 +95,9 @@ class Studies(viewsets.ReadOnlyModelViewSet[Study]):
     def simulate(self, request: Request, slug: str) -> Response:
         study, given = self.get_object(), valid(shapes.SimulateSerializer, request.data)
         simulation.check_simulation(study, given["participants"], given["effects"])
-        return self._start(tasks.simulate, study, **given)
+        return self._start(
+            tasks.simulate, study, before=simulation.simulated_in(study).count(), **given
+        )
 
     @extend_schema(
         parameters=[shapes.WhoSerializer], responses=shapes.ResponseSerializer(many=True)

@@ -1,9 +1,10 @@
 """The participants of an export with their judgments, read a batch at a time."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
@@ -11,11 +12,11 @@ from django.utils.translation import gettext as _
 
 from recommender.progress import Progress, silent
 from survey import publishing
-from survey.answers import as_text, columns, decode
+from survey.answers import among, as_text, columns, decode
 from survey.design import Design
 from survey.models import Judgment, Participant, Study
 
-_ROWS_A_BATCH = 500
+_ROWS_A_BATCH = 1000
 
 
 class Judged(NamedTuple):
@@ -60,27 +61,37 @@ class Selection:
     def people(self) -> QuerySet[Participant]:
         return self.study.participants.filter(kind=Participant.kind_for(self.simulated))
 
-    def responses(self) -> Iterator[Response]:
-        """No cursor stays open between batches, so a slow download holds nothing up."""
-        keys = list(self.people.order_by("pk").values_list("pk", flat=True))
+    def batches(self) -> Iterator[list[int]]:
+        """Participants' keys. No cursor stays open, so a slow download holds nothing up."""
+        keys = list(columns(self.people.order_by("pk"), "pk")[0])
         for start in range(0, len(keys), _ROWS_A_BATCH):
             self.progress(_("Exporting"), start, len(keys))
-            yield from self.responses_of(keys[start : start + _ROWS_A_BATCH])
+            yield keys[start : start + _ROWS_A_BATCH]
+
+    def responses(self) -> Iterator[Response]:
+        return chain.from_iterable(map(self.responses_of, self.batches()))
 
     def responses_of(self, keys: list[int]) -> list[Response]:
         if not keys:
             return []
+        found, *people = self.people_among(keys)
+        judgments = self._judgments_of(keys)
+        return list(map(Response, *people, (judgments[key] for key in found)))
+
+    def people_among(self, keys: list[int]) -> list[Sequence[Any]]:
+        """A column of keys, in order, then one for each field of `Response` but the judgments."""
         fields = ["pk", "code", Participant.status_in(self.study), "language", "arm", "paper"]
         fields += ["excluded_because", "source", "consent__version"]
         fields += map(as_text, ("started_at", "finished_at", "seconds", "answers"))
-        found, *plain, started, finished, seconds, answers = columns(
-            Participant.objects.filter(pk__in=keys).order_by("pk"), *fields
+        people = Participant.objects.filter(pk__in=among(keys)).order_by("pk")
+        *plain, excluded, source, consent, started, finished, seconds, answers = columns(
+            people, *fields
         )
-        judgments = _judgments_of(keys)
-        times = (map(_iso, started), map(_iso, finished))
-        rated = [judgments[key] for key in found]
-        responses = list(map(Response, *plain, *times, decode(seconds), decode(answers), rated))
-        return list(map(self._published, responses)) if self.public else responses
+        if self.public:
+            excluded = tuple(reason and "yes" for reason in excluded)
+            source = started = finished = ("",) * len(excluded)
+        times = (list(map(_iso, started)), list(map(_iso, finished)))
+        return [*plain, excluded, source, consent, *times, decode(seconds), self._decoded(answers)]
 
     def works(self) -> Iterator[dict[str, Any]]:
         """The records of the works that these participants saw."""
@@ -89,35 +100,24 @@ class Selection:
         shown = self.study.shown_works.order_by("pk")
         keys = list(shown.filter(is_seen).values_list("pk", flat=True))
         for start in range(0, len(keys), _ROWS_A_BATCH):
-            batch = shown.filter(pk__in=keys[start : start + _ROWS_A_BATCH])
+            batch = shown.filter(pk__in=among(keys[start : start + _ROWS_A_BATCH]))
             yield from decode(columns(batch, as_text("record"))[0])
 
-    def _published(self, response: Response) -> Response:
-        design = self.study.design
-        return response._replace(
-            excluded=response.excluded and "yes",
-            source="",
-            started="",
-            finished="",
-            answers=publishing.public_answers(design, response.answers),
-            judgments=[
-                judged._replace(answers=publishing.public_answers(design, judged.answers))
-                for judged in response.judgments
-            ],
+    def _judgments_of(self, keys: list[int]) -> dict[int, list[Judged]]:
+        fields = ("participant", "round", "position", "paper", "recommended")
+        rows = Judgment.objects.filter(participant__in=among(keys))
+        owners, *plain, ranks, answers = columns(
+            rows, *fields, as_text("ranks"), as_text("answers")
         )
+        judged = map(Judged, *plain, decode(ranks), self._decoded(answers))
+        judgments = defaultdict(list)
+        for owner, judgment in zip(owners, judged, strict=True):
+            judgments[owner].append(judgment)
+        return judgments
 
-
-def _judgments_of(keys: list[int]) -> dict[int, list[Judged]]:
-    fields = ("participant", "round", "position", "paper", "recommended")
-    owners, *plain, ranks, answers = columns(
-        Judgment.objects.filter(participant__in=keys), *fields, as_text("ranks"), as_text("answers")
-    )
-    judgments = defaultdict(list)
-    for owner, judged in zip(
-        owners, map(Judged, *plain, decode(ranks), decode(answers)), strict=True
-    ):
-        judgments[owner].append(judged)
-    return judgments
+    def _decoded(self, texts: Sequence[str | None]) -> list[dict[str, Any]]:
+        answers, design = decode(texts), self.study.design
+        return [publishing.public_answers(design, a) for a in answers] if self.public else answers
 
 
 def _iso(moment: str | None) -> str:

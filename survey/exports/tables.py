@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean
+from itertools import chain
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from survey.design import Question
+from survey.exports.means import mean_ratings
 from survey.exports.selection import Response, Selection
 from survey.models import Participant
 
@@ -59,9 +60,9 @@ _CREDIT = ("participant", "status", "language", "arm", "paper", "recommended", "
 _CONTEXT = ("round", "excluded", "simulated")
 
 
-def _credits(selection: Selection) -> Iterator[tuple[Row, dict[str, Any], Row]]:
+def _credits(selection: Selection, keys: list[int]) -> Iterator[tuple[Row, dict[str, Any], Row]]:
     """For each recommendation and each arm that proposed it: `_CREDIT`, the answers, `_CONTEXT`."""
-    for person in selection.responses():
+    for person in selection.responses_of(keys):
         for round_, position, paper, recommended, ranks, answers in person.judgments:
             context = (round_ + 1, person.excluded, int(selection.simulated))
             for arm, rank in ranks.items():
@@ -73,7 +74,8 @@ def ratings(selection: Selection) -> Table:
     codes = [question.code for question in selection.design.questions_on("rate")]
     rows = (
         (*credit, code, "|".join(answer) if isinstance(answer, list) else answer, *context)
-        for credit, answers, context in _credits(selection)
+        for keys in selection.batches()
+        for credit, answers, context in _credits(selection, keys)
         for code in codes
         if (answer := answers.get(code)) is not None
     )
@@ -83,9 +85,14 @@ def ratings(selection: Selection) -> Table:
 def recommendations(selection: Selection) -> Table:
     """The lists as shown, answered or not, with a column for each question."""
     columns, cells = _spread(selection.design.questions_on("rate"))
-    rows = (
-        (*credit, *context, *cells(answers)) for credit, answers, context in _credits(selection)
-    )
+
+    def rows_of(keys: list[int]) -> Iterator[Row]:
+        credits = list(_credits(selection, keys))
+        answered = zip(*cells([answers for _credit, answers, _context in credits]), strict=True)
+        for (credit, _answers, context), row in zip(credits, answered, strict=True):
+            yield (*credit, *context, *row)
+
+    rows = chain.from_iterable(map(rows_of, selection.batches()))
     return Table("recommendations", [*_known(*_CREDIT, *_CONTEXT), *columns], rows)
 
 
@@ -107,16 +114,19 @@ def participants(selection: Selection) -> Table:
         Column(f"seconds.{step}", _("Seconds on the step “%(step)s”") % {"step": step}, True)
         for step in _TIMED_STEPS
     ]
-    rows = (
-        (
-            *person[:10],
-            int(selection.simulated),
-            *map(person.seconds.get, _TIMED_STEPS),
-            *[_mean(person, question.code, arm) for question in measured for arm in arms],
-            *about_cells(person.answers),
+
+    def rows_of(keys: list[int]) -> Iterator[Row]:
+        found, *plain, timings, answers = selection.people_among(keys)
+        return zip(
+            *plain,
+            [int(selection.simulated)] * len(found),
+            *([spent.get(step) for spent in timings] for step in _TIMED_STEPS),
+            *mean_ratings(found, measured, arms),
+            *about_cells(answers),
+            strict=True,
         )
-        for person in selection.responses()
-    )
+
+    rows = chain.from_iterable(map(rows_of, selection.batches()))
     known = _known(*Response._fields[:10], "simulated")
     return Table("participants", [*known, *seconds, *means, *about_columns], rows)
 
@@ -150,7 +160,9 @@ def codebook(tables: Sequence[Table]) -> Table:
     return Table("codebook", [Column(name, label) for name, label in names.items()], rows)
 
 
-def _spread(questions: Sequence[Question]) -> tuple[list[Column], Callable[[dict[str, Any]], Row]]:
+def _spread(
+    questions: Sequence[Question],
+) -> tuple[list[Column], Callable[[Sequence[dict[str, Any]]], list[Row]]]:
     """A column for each question, and for each box of an "any of"; and how to fill them."""
     columns: list[Column] = []
     sources: list[tuple[str, str | None]] = []
@@ -165,25 +177,15 @@ def _spread(questions: Sequence[Question]) -> tuple[list[Column], Callable[[dict
             columns.append(Column(question.code, question.label, is_number, question.choices()))
             sources.append((question.code, None))
 
-    def cells(answers: dict[str, Any]) -> Row:
+    def cells(answers: Sequence[dict[str, Any]]) -> list[Row]:
         return [
-            int(box in answers[code]) if box and code in answers else answers.get(code)
+            [int(box in given[code]) if code in given else None for given in answers]
+            if box
+            else [given.get(code) for given in answers]
             for code, box in sources
         ]
 
     return columns, cells
-
-
-def _mean(person: Response, code: str, arm: str) -> float | None:
-    """Yes counts as one and no as zero."""
-    given = [
-        j.answers[code]
-        for j in person.judgments
-        if code in j.answers and (not arm or arm in j.ranks)
-    ]
-    return (
-        round(fmean([a == "yes" if isinstance(a, str) else a for a in given]), 4) if given else None
-    )
 
 
 TABLES = {"ratings": ratings, "recommendations": recommendations, "participants": participants}

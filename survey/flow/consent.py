@@ -1,6 +1,7 @@
 """Joining a study, and withdrawing from it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F
@@ -110,7 +111,7 @@ def _enrol(study: Study, token: str, kind: Participant.Kind, arrival: Arrival) -
     if arrival.invitation and kind == Participant.Kind.REAL:
         invitations.unused(study, arrival.invitation).delete()
     terms, language = Terms.of(study.design), get_language()
-    agreed = {"study_id": study.pk, "version": terms.version, "language": language}
+    agreed: dict[str, Any] = {"study_id": study.pk, "version": terms.version, "language": language}
     consent = quick_rows.first(Consent, **agreed) or Consent.objects.create(
         **agreed, text=terms.text
     )

@@ -4,7 +4,8 @@ import pytest
 from django.utils import timezone
 
 from recommender.messages import UserError
-from survey import studies
+from recommender.progress import silent
+from survey import simulation, studies, tasks
 from survey.design import TEMPLATES, dump_design, load_design, parse_design, validate_design
 from survey.models import Study
 from survey.simulation import simulate
@@ -90,3 +91,9 @@ def test_create_study_gives_the_address(library, command):
     for slug, message in (("mine", "already a study"), ("my study", "cannot be a name")):
         with pytest.raises(UserError, match=message):
             command("create_study", slug, "--library", "fiction")
+
+
+def test_a_simulation_that_is_run_again_after_a_crash_makes_only_the_rest(study):
+    simulation.simulate(study, 2 + 3)  # two from before, and three before the worker died
+    tasks.simulate(silent, study.slug, "", participants=7, before=2, replace=False)
+    assert simulation.simulated_in(study).count() == 2 + 7

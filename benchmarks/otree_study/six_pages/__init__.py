@@ -1,3 +1,5 @@
+import random
+
 from otree.api import BaseConstants, BaseGroup, BasePlayer, BaseSubsession, Page, models, widgets
 
 TEXT = "A made-up abstract, about as long as a real one. " * 15
@@ -30,6 +32,15 @@ class Player(BasePlayer):
     experience = models.IntegerField(blank=True)
     country = models.StringField(blank=True, choices=[f"Country {n}" for n in range(250)])
     comment = models.LongStringField(blank=True)
+
+
+def creating_session(subsession):
+    """Answers for the export, as sending two thousand people through the pages takes minutes."""
+    if subsession.session.config.get("answered"):
+        for player in subsession.get_players():
+            for name in (*RATINGS, "paper", "satisfaction", "use", "occupation", "experience"):
+                setattr(player, name, random.randint(1, 5))
+            player.country, player.comment = "Country 7", "A simulated answer."
 
 
 def page(name, fields, abstracts=0):

@@ -41,7 +41,7 @@ def _postings(index: Index, k1: float, b: float) -> Rows:
     counts = index.content.counts.as_matrix(len(index.content.idf))
     lengths, postings = counts.sum(axis=1), counts.T.tocsr()
     frequency = np.diff(postings.indptr)
-    idf = np.log1p((shape[0] - frequency + 0.5) / (frequency + 0.5)).repeat(frequency)
+    idf = np.log1p((len(lengths) - frequency + 0.5) / (frequency + 0.5)).repeat(frequency)
     norms = k1 * (1 - b + b * lengths / lengths.mean())
     postings.data = idf * postings.data / (postings.data + norms[postings.indices])
     return Rows.of(postings)

@@ -1,5 +1,6 @@
 """Run the site and, without REDIS_URL, its worker."""
 
+import gc
 import signal
 import sys
 from argparse import ArgumentParser
@@ -16,6 +17,7 @@ from recommender.management.base import ProductCommand
 from recommender.messages import UserError
 from recommender.uploads import MAX_UPLOAD_BYTES
 from survey.models import Study
+from survey.warming import warm_up
 from techlens.accounts import links
 from techlens.demo import ensure_demo
 from techlens.environment import env
@@ -42,9 +44,11 @@ class Command(ProductCommand):
             self.progress.close()
         if not settings.REDIS_URL:
             workers.start(standing=True)
+            warm_up()
         self.stdout.write("\n".join(_greeting()))
         self.stdout.flush()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        gc.freeze()  # What start-up made stays, so no collection need walk through it again.
         server.run()
 
 

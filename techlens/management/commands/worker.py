@@ -12,6 +12,7 @@ from recommender.jobs import workers
 from recommender.management.base import ProductCommand
 from recommender.messages import UserError
 from recommender.models import Job
+from survey.warming import warm_up
 
 
 class Command(ProductCommand):
@@ -27,6 +28,8 @@ class Command(ProductCommand):
         if not settings.REDIS_URL:
             raise UserError("Set REDIS_URL. Without it, `techlens serve` runs its own worker.")
         workers.start(queue or Job.Queue.values, standing=True)
+        if not queue or Job.Queue.LISTS in queue:
+            warm_up()
         self.stdout.write("The worker is ready. Ctrl-C stops it.")
         self.stdout.flush()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())

@@ -90,6 +90,14 @@ def test_a_bad_row_costs_only_itself():
     assert (found[2][0], found[0][1].authors) == ("file, line 4", ("Souza, Ana", "Lee, Bo"))
 
 
+def test_bibtex_joins_strings_and_pieces():
+    [(_, paper)] = entries(
+        '@string{Conf = "Joint " # {Conference}}\n'
+        '@article{a, title = {C# and} # " F# {"}now{"}", booktitle = conf # " " # 2004, year = 2004}'
+    )
+    assert (paper.title, paper.venue) == ('C# and F# "now"', "Joint Conference 2004")
+
+
 def test_bibtex_keeps_repeats_and_lists_what_is_broken():
     text = "@book{k, title={50% of {\\'E}mile}, note={a}, note={b}}\n@book{k, title={Same key}}\n@book{x, title={Open\n@book{y, title={Last}}"
     found = entries(text)

@@ -1,0 +1,34 @@
+"""Each participant's mean rating, for the table that has a row for each."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from survey.answers import among, as_text, columns, decode
+from survey.design import Question
+from survey.models import Judgment
+
+_AS_NUMBER = {"yes": 1, "no": 0}
+
+
+def mean_ratings(
+    keys: Sequence[int], questions: Sequence[Question], arms: Sequence[str]
+) -> Iterator[list[float | None]]:
+    """A column for each question and arm. An unnamed arm is all that a participant rated."""
+    rows = Judgment.objects.filter(participant__in=among(keys or [0])).order_by()
+    fields = ("answers", "ranks") if any(arms) else ("answers",)
+    owners, *texts = columns(rows, "participant", *map(as_text, fields))
+    answers, *ranks = map(decode, texts)
+    person = np.searchsorted(keys, owners)
+    for question in questions:
+        given = [answered.get(question.code) for answered in answers]
+        values = np.array(list(map(_AS_NUMBER.get, given, given)), float)
+        for arm in arms:
+            counts = ~np.isnan(values)
+            if arm:
+                counts &= np.array([arm in ranked for ranked in ranks[0]], np.bool_)
+            sums = np.bincount(person[counts], values[counts], len(keys))
+            sizes = np.bincount(person[counts], minlength=len(keys))
+            means = (sums / sizes.clip(1)).round(4).astype(object)
+            means[sizes == 0] = None
+            yield means.tolist()
