@@ -23,7 +23,8 @@ def in_the_library(like: Likeness, found: Integers) -> list[Floats]:
     known, citations = rarest_known(like), like.counts.citations
     together = np.zeros((len(known) + 1, len(found)), np.float32)
     for row, work in enumerate(known.tolist()):
-        citers = like.query.graphs["all"].citers[work][-_MOST_CITERS:]
+        citers = like.query.graphs["all"].citers[work]
+        citers = citers[like.voters[citers] > 0][-_MOST_CITERS:]
         together[row] = like.cited_by(citers, like.voters[citers])[found]
     theirs = np.append(citations[known], 0).clip(max=_MOST_CITERS)[:, None] + 1
     return _associations(together, theirs, citations[found] + 1)

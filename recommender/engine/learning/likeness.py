@@ -1,11 +1,12 @@
 """How like the query each paper is, in several senses. Citations are read through the sight."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from recommender.engine.arrays import Floats, Integers
+from recommender.engine.graph import Graph
 from recommender.engine.kernels import sum_of_rows
 from recommender.engine.query import Query
 from recommender.engine.ranking import Ranking, top
@@ -31,25 +32,36 @@ class Counts:
             written = sight.index.authors.citers.sizes().astype(np.float32)
             visible = np.isfinite(sight.graphs["all"].sizes).astype(np.float32)
             years = sight.index.catalogue.years[: len(visible)].astype(np.float32)
-            rarities = 1 / np.log(2 + citations), 1 / np.log(2 + written)
+            rarities = _rarity(citations), _rarity(written)
             sight.fitted["counts"] = cls(visible, citations, *rarities, years)
         return sight.fitted["counts"]
+
+    def without(self, papers: Integers, graph: Graph) -> Self:
+        """As if the lists of these papers, which are in sight, were not."""
+        if not len(papers):
+            return self
+        visible = self.visible.copy()
+        visible[papers] = 0
+        citations = self.citations - sum_of_rows(graph.references, len(self.citations), papers)
+        return replace(self, visible=visible, citations=citations, rarity=_rarity(citations))
 
 
 class Likeness:
     """Each array has a number for every paper of the library."""
 
     def __init__(self, query: Query) -> None:
-        self.query, self.counts = query, Counts.of(query.sight)
+        self.query, counts, everything = query, Counts.of(query.sight), query.graphs["all"]
         self.graph, self.papers = query.graphs["papers"], query.index.summary.papers
         self.known = query.known[query.known < self.papers]
         self.active = query.active[query.active < self.papers]
         self.year = int(query.index.catalogue.years[query.active].max())
-        self.voters = self.counts.visible.copy()
-        self.voters[self.active] = 0
+        # In training a paper's own list is out of sight, so in a study it must not count either.
+        self.active_in_sight = self.active[counts.visible[self.active] > 0]
+        self.counts = counts.without(self.active_in_sight, everything)
+        self.voters = self.counts.visible
 
-        everything, rarity = query.graphs["all"], self.counts.rarity[query.known]
-        shared = sum_of_rows(everything.citers, self.papers, query.known, rarity**2)
+        rarity = self.counts.rarity[query.known]
+        shared = sum_of_rows(everything.citers, self.papers, query.known, rarity**2) * self.voters
         self.coupling = shared / np.sqrt(everything.sizes * (rarity @ rarity + 1e-9))
         self.text = query.index.content.combined(query.active)
         self.profile_text = query.index.content.combined(query.profile)
@@ -83,6 +95,10 @@ class Likeness:
         authors = self.query.index.authors
         names = authors.cited_by(papers)
         return sum_of_rows(authors.citers, self.papers, names, self.counts.author_rarity[names])
+
+
+def _rarity(counts: Floats) -> Floats:
+    return 1 / np.log(2 + counts)
 
 
 def scaled(values: Floats) -> Floats:

@@ -11,6 +11,7 @@ import numpy as np
 
 from recommender.engine.arrays import Floats, Integers
 from recommender.engine.index import Index
+from recommender.engine.kernels import block
 from recommender.engine.learning.likeness import Counts, Likeness
 from recommender.engine.sight import Sight
 
@@ -20,7 +21,7 @@ _MOST_TEXTS_TO_FIT = 15_000
 
 @dataclass(frozen=True)
 class Topics:
-    """Rows of length one, or zero. The last two have a row for each of `works`."""
+    """The first two have rows of length one. The last two are sums, one for each of `works`."""
 
     text: Floats
     with_references: Floats  # a paper's text and its references' `citing_text`
@@ -44,11 +45,11 @@ class Topics:
             diags_array(counts.visible) @ graph.references.as_matrix(len(graph.citers))[:, works]
         )
         cites += eye_array(*cites.shape, dtype=np.float32)
-        citing_text = _unit(cites.T @ text)
+        citing_text = cites.T @ text
         # A work that only one paper cites would hand that paper's own text back.
         weights = (counts.rarity * (counts.citations > 1))[works]
-        with_references = _unit(text + _unit(cites @ diags_array(weights) @ citing_text))
-        return cls(text, with_references, works, citing_text, _unit(cites.T @ with_references))
+        with_references = _unit(text + _unit(cites @ diags_array(weights) @ _unit(citing_text)))
+        return cls(text, with_references, works, citing_text, cites.T @ with_references)
 
 
 def in_topic(like: Likeness, found: Integers) -> list[Floats]:
@@ -58,15 +59,18 @@ def in_topic(like: Likeness, found: Integers) -> list[Floats]:
     known = known[(known < like.papers) | (like.counts.citations[known] > 0)]
     rows, rarity = topics.works.searchsorted(known), like.counts.rarity[known]
     text = _unit(topics.text[like.active].sum(axis=0))
-    references = _unit(rarity @ topics.citing_text[rows])
-    whole, known_contexts = _unit(text + references), topics.context[rows]
-    texts, contexts = topics.text[found], topics.context[found]
+    graph, own = like.query.graphs["all"], like.active_in_sight
+    cited_by_own = block(graph.references, len(graph.citers), own, known).T
+    references = _unit(rarity @ _unit(topics.citing_text[rows] - cited_by_own @ topics.text[own]))
+    known_contexts = _unit(topics.context[rows] - cited_by_own @ topics.with_references[own])
+    whole = _unit(text + references)
+    texts, contexts = topics.text[found], _unit(topics.context[found])
     closeness = np.maximum(topics.with_references[neighbours] @ whole, 0)
     return [
         texts @ text,
         texts @ references,
         (texts @ topics.text[like.known].T).max(axis=1, initial=0),
-        topics.citing_text[found] @ text,
+        _unit(topics.citing_text[found]) @ text,
         topics.with_references[found] @ whole,
         contexts @ whole,
         contexts @ _unit(rarity @ known_contexts),

@@ -17,7 +17,8 @@ from recommender.progress import silent
 from tests.support.papers import index_of
 
 
-def test_no_signal_depends_on_a_list_that_the_fold_hides(fiction_file, tmp_path):
+def test_no_signal_depends_on_a_list_that_the_fold_hides(fiction_file, tmp_path, monkeypatch):
+    monkeypatch.setattr(company, "_MOST_CITERS", 3)  # so that this small library reaches the limit
     papers = list(map(json.loads, fiction_file.read_text().splitlines()))
     ids, chance = [paper["id"] for paper in papers], random.Random(1)
     unseen = np.arange(len(papers)) % 4 == 0
@@ -40,6 +41,20 @@ def test_no_signal_depends_on_a_list_that_the_fold_hides(fiction_file, tmp_path)
 
     one, other = signals(tmp_path / "one"), signals(tmp_path / "other")
     assert len(one) > 100 and np.array_equal(one, other)
+
+
+@pytest.mark.parametrize("active", [[650], [500, 690]])
+def test_a_study_gets_the_signals_that_training_got(index, active):
+    online = Query.about(index, active)
+    trial = Query(Sight(index, np.isin(np.arange(700), active)), online.active, online.known)
+    (found, signals), (same, expected) = (
+        candidates_and_signals(query, year_filter=False) for query in (online, trial)
+    )
+    assert np.array_equal(found, same)
+    # Topics spread for two steps, so a trace of the paper's own list stays in nine of the scores.
+    is_equal = np.isclose(signals, expected, rtol=1e-3, atol=1e-5).all(axis=0)
+    assert (~is_equal).sum() <= 2 * 9
+    assert (np.abs(signals - expected).mean(axis=0) <= 0.03 * np.abs(expected).max(axis=0)).all()
 
 
 def test_ease_equals_one_ridge_regression_for_each_candidate(index):
