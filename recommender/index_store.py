@@ -1,17 +1,14 @@
 """Index folders by digest: kept in Django's file storage, and read from a local copy."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.utils import timezone
 
 from recommender.atomic_files import write_file
 from recommender.engine.index import Index, open_folder
@@ -34,18 +31,6 @@ def folder_aside() -> Iterator[Path]:
         folder = Path(parent) / "index"
         folder.mkdir()
         yield folder
-
-
-def clear_leftovers() -> None:
-    """Of work that failed or was killed."""
-    long_ago = timezone.now() - timedelta(days=2)
-    for folder in settings.DATA_DIR.glob("scratch/*"):
-        if folder.stat().st_mtime < long_ago.timestamp():
-            shutil.rmtree(folder, ignore_errors=True)
-    for kind in filter(default_storage.exists, ("uploads", "shards")):
-        for name in default_storage.listdir(kind)[1]:
-            if default_storage.get_modified_time(f"{kind}/{name}") < long_ago:
-                default_storage.delete(f"{kind}/{name}")
 
 
 def publish(folder: Path, digest: str) -> None:

@@ -69,10 +69,12 @@ def prepare(
             index_store.share(version.digest, algorithm.prepare(index, progress))
 
 
-def compute(version: IndexVersion, algorithms: Sequence[Algorithm], work: int) -> list[Ranking]:
+def compute(
+    version: IndexVersion, algorithms: Sequence[Algorithm], work: int, progress: Progress = silent
+) -> list[Ranking]:
     """For workers and commands. A request calls `fetch` instead."""
     found = _stored(version, work)
-    prepare(version, algorithms)
+    prepare(version, algorithms, progress)
     query = Query.about(version.index, [work])
     fresh = {_digest(a): a.recommend(query) for a in algorithms if _digest(a) not in found}
     rows = [
@@ -92,9 +94,7 @@ def compute(version: IndexVersion, algorithms: Sequence[Algorithm], work: int) -
 @jobs.task(Job.Queue.LISTS)
 def compute_lists(progress: Progress, version: int, recipes: list[Any], work: int) -> None:
     algorithms = [make_algorithm(**recipe) for recipe in recipes]
-    stored_version = quick_rows.select(IndexVersion, id=version)[0]
-    prepare(stored_version, algorithms, progress)
-    compute(stored_version, algorithms, work)
+    compute(quick_rows.select(IndexVersion, id=version)[0], algorithms, work, progress)
 
 
 def _stored(version: IndexVersion, work: int) -> dict[str, Ranking]:

@@ -21,7 +21,7 @@ def select(model: type[M], related: str = "", *, lock: bool = False, **equal: An
     sql, names = _selection(model, related, lock, tuple(equal))
     database = connections[DEFAULT_DB_ALIAS]
     with database.cursor() as cursor:
-        cursor.execute(sql, _prepared(model, {name: equal[name] for name in names}, database))
+        cursor.execute(sql, _compared(model, {name: equal[name] for name in names}, database))
         rows = cursor.fetchall()
     found = []
     for values in map(iter, rows):
@@ -40,20 +40,20 @@ def first(model: type[M], related: str = "", **equal: Any) -> M | None:
 def update(model: type[Model], changes: Mapping[str, Any], **equal: Any) -> int:
     """Returns how many rows there were."""
     database = connections[DEFAULT_DB_ALIAS]
-    values = [*_prepared(model, changes, database), *_prepared(model, equal, database)]
+    values = [*_prepared(model, changes, database), *_compared(model, equal, database)]
     with database.cursor() as cursor:
         cursor.execute(_change(model, tuple(changes), tuple(equal)), values)
         return cursor.rowcount
 
 
 def insert(model: type[Model], rows: Sequence[Mapping[str, Any]], *, if_new: bool = False) -> int:
-    """A field that a row leaves out takes its default. Returns how many rows were stored."""
+    """Rows name the same fields, in one order; others take their default. Returns a count."""
     if not rows:
         return 0
     fields = [field for field in model._meta.concrete_fields if not field.auto_created]
-    rows = [
-        {f.name: row[f.name] if f.name in row else f.get_default() for f in fields} for row in rows
-    ]
+    given = {_field(model, name).name for name in rows[0]}
+    missing = [field for field in fields if field.name not in given]
+    rows = [{field.name: field.get_default() for field in missing} | dict(row) for row in rows]
     database = connections[DEFAULT_DB_ALIAS]
     columns, row = ", ".join(_columns(model, rows[0])), f"({', '.join(['%s'] * len(fields))})"
     sql = f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES {", ".join([row] * len(rows))}'
@@ -70,13 +70,15 @@ def _selection(
     model: type[Model], related: str, lock: bool, names: tuple[str, ...]
 ) -> tuple[str, tuple[Any, ...]]:
     """The SQL, and the name of the field whose value each of its parameters takes."""
+    if lock and related:
+        raise ValueError("After waiting for a lock, PostgreSQL does not read the joined row again.")
     columns = [field.attname for field in model._meta.concrete_fields]
     if related:
         others = _field(model, related).related_model._meta.concrete_fields
         columns += [f"{related}__{field.name}" for field in others]
     rows = model._default_manager.filter(**{name: RawSQL("%s", [name]) for name in names})
     if lock:
-        rows = rows.select_for_update(no_key=True, of=["self"])
+        rows = rows.select_for_update(no_key=True)
     return rows.values_list(*columns).query.sql_with_params()
 
 
@@ -96,6 +98,12 @@ def _columns(model: type[Model], names: Any) -> list[str]:
 
 def _prepared(model: type[Model], values: Mapping[str, Any], database: Any) -> list[Any]:
     return [_field(model, name).get_db_prep_save(value, database) for name, value in values.items()]
+
+
+def _compared(model: type[Model], values: Mapping[str, Any], database: Any) -> list[Any]:
+    if None in values.values():
+        raise ValueError("In SQL, nothing equals NULL. Use the ORM to look for None.")
+    return _prepared(model, values, database)
 
 
 def _instance(model: type[M], values: Iterator[Any], database: Any) -> M:

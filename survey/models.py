@@ -93,17 +93,22 @@ class Study(models.Model):
         path = reverse("study:page", args=[self.slug])
         return f"{settings.SITE_ORIGIN}{path}"
 
+    def analysed(self, kind: "Participant.Kind") -> "models.QuerySet[Participant]":
+        """Those who completed and were not excluded: whom results and the quota count."""
+        return self.participants.filter(
+            kind=kind, step=Participant.Step.THANKS, excluded_because=""
+        )
+
     def record(self, action: "LogEntry.Action", by: str, detail: str = "") -> None:
         self.log.create(slug=self.slug, action=action, by=by, detail=detail)
 
     def lock(self) -> None:
         """Inside a transaction: make others who lock this study wait, and read it afresh."""
-        fresh = quick_rows.first(Study, "version", lock=True, id=self.pk)
+        fresh = quick_rows.first(Study, lock=True, id=self.pk)
         if fresh is None:
             raise UserError(_("The study was deleted."))
         for field in self._meta.concrete_fields:
             setattr(self, field.attname, getattr(fresh, field.attname))
-        self.version = fresh.version
         self.__dict__.pop("design", None)
 
 
@@ -231,9 +236,9 @@ class Participant(models.Model):
     def status_in(cls, study: Study) -> models.Case:
         """Each participant's `Status`, for queries."""
         return models.Case(
-            models.When(step=cls.Step.THANKS, then=models.Value("completed")),
-            models.When(cls.holding_a_place(study), then=models.Value("active")),
-            models.When(exit="", then=models.Value("abandoned")),
+            models.When(step=cls.Step.THANKS, then=models.Value(cls.Status.COMPLETED.value)),
+            models.When(cls.holding_a_place(study), then=models.Value(cls.Status.ACTIVE.value)),
+            models.When(exit="", then=models.Value(cls.Status.ABANDONED.value)),
             default="exit",
             output_field=models.CharField(),
         )

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from recommender.figures import number, percent
 from recommender.sheets import Sheet
-from survey.answers import as_text, columns, decode
+from survey.bulk_reads import as_text, columns, decode
 from survey.models import Participant, Refusal, Study
 from survey.results.charts import Bar
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from random import Random
 from statistics import NormalDist
 
+from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -14,7 +14,7 @@ from recommender.messages import UserError
 from recommender.progress import Progress, silent, tracked
 from survey import studies
 from survey.design import Question
-from survey.flow import consent, steps, tokens
+from survey.flow import consent, showing, steps, tokens
 from survey.flow.forms import Questionnaire
 from survey.flow.steps import Outcome, Step
 from survey.models import Judgment, Participant, Study
@@ -33,21 +33,24 @@ def simulate(
     effects: Mapping[str, float] | None = None,
     seed: int | None = None,
     replace: bool = False,
+    run: str = "",
     progress: Progress = silent,
 ) -> None:
-    """`effects` are true advantages by arm, in points of a five-point scale. By default none."""
+    """`effects` are true advantages by arm, in points of a five-point scale. By default none.
+
+    A `run` that was cut short can be named again, and only its missing participants are made.
+    """
     check_simulation(study, participants, effects or {})
     studies.prepare(study, progress)
     if replace:
-        simulated_in(study).delete()
-    chance = Random(seed)
-    for _number in tracked(range(participants), _("Simulating participants"), progress, every=1):
-        with translation.override(chance.choice(study.design.languages)):
-            _Bot(study, effects or {}, chance).take_part()
-
-
-def simulated_in(study: Study) -> QuerySet[Participant]:
-    return study.participants.filter(kind=Participant.Kind.SIMULATED)
+        study.participants.filter(kind=Participant.Kind.SIMULATED).delete()
+    run = run or tokens.new_token()
+    for number in tracked(range(participants), _("Simulating participants"), progress, every=1):
+        token = tokens.digest(settings.SECRET_KEY, run, number)
+        chance = Random(token if seed is None else f"{seed} {number}")
+        if consent.browser_with(study, token) is None:
+            with translation.override(chance.choice(study.design.languages)):
+                _Bot(study, effects or {}, chance).take_part(token)
 
 
 def check_simulation(study: Study, participants: int, effects: Mapping[str, float]) -> None:
@@ -68,16 +71,16 @@ class _Bot:
         self.leniency = chance.gauss(0, _PERSON)
         self.opinions: list[float] = []
 
-    def take_part(self) -> None:
+    def take_part(self, token: str) -> None:
         study, kind = self.study, Participant.Kind.SIMULATED
         wishes = self._wishes()
         with transaction.atomic():
-            me = consent.join(study, tokens.new_token(), kind, consent.Arrival("simulation"))
+            me = consent.join(study, token, kind, consent.Arrival("simulation"))
             for key in wishes:
                 if steps.choose(me, key) == Outcome.ACCEPTED:
                     break
             while me.step == Step.RATE:
-                judgments = steps.due(me)
+                judgments = showing.due(me)
                 opinions = [self._opinion(judgment) for judgment in judgments]
                 steps.rate(me, judgments, self._fill("rate", opinions))
                 self.opinions += opinions

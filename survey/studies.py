@@ -162,8 +162,7 @@ def close_if_full(study: Study) -> None:
     quota = study.design.quota
     if quota is None or study.state != Study.State.OPEN:
         return
-    completed = study.participants.filter(kind=Participant.Kind.REAL, step=Participant.Step.THANKS)
-    if completed.filter(excluded_because="").count() >= quota:
+    if study.analysed(Participant.Kind.REAL).count() >= quota:
         close(study)
 
 

@@ -25,11 +25,5 @@ def check(progress: Progress, slug: str, by: str) -> checking.Check:
 
 
 @jobs.task(Job.Queue.BULK)
-def simulate(
-    progress: Progress, slug: str, by: str, participants: int, before: int = 0, **options: Any
-) -> None:
-    """`before` is how many were there when this was asked. A second run makes only the rest."""
-    study = Study.named(slug)
-    if not options.get("replace"):
-        participants -= max(simulation.simulated_in(study).count() - before, 0)
-    simulation.simulate(study, participants, progress=progress, **options)
+def simulate(progress: Progress, slug: str, by: str, **options: Any) -> None:
+    simulation.simulate(Study.named(slug), progress=progress, **options)

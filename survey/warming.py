@@ -1,7 +1,7 @@
 """Loading what open studies need, so that their first participant does not wait for it."""
 
+import logging
 import threading
-from contextlib import suppress
 
 from django.db import Error, connection
 
@@ -10,20 +10,33 @@ from recommender.engine.query import Query
 from recommender.messages import UserError
 from survey.models import Study
 
+logger = logging.getLogger(__name__)
+
 
 def warm_up() -> None:
-    threading.Thread(target=_try_every_arm, name="warm-up", daemon=True).start()
+    threading.Thread(target=_try_open_studies, name="warm-up", daemon=True).start()
 
 
-def _try_every_arm() -> None:
-    with suppress(Error):
-        studies = [s for s in Study.objects.select_related("version") if s.state == s.State.OPEN]
-        for study in studies:
-            with suppress(UserError):  # A participant's own request will report it.
-                algorithms = [a for a in study.design.recommenders if not a.is_plugin]
-                lists.prepare(study.pinned, algorithms)
-                index = study.pinned.index
-                query = Query.about(index, [index.identify(study.pool[0])])
-                for algorithm in algorithms:
-                    algorithm.recommend(query)
-    connection.close()
+def _try_open_studies() -> None:
+    try:
+        for study in Study.objects.select_related("version"):
+            if study.state == Study.State.OPEN:
+                _try_arms(study)
+    except Error as error:
+        logger.warning("The database cannot be used: %s", error)
+    finally:
+        connection.close()
+
+
+def _try_arms(study: Study) -> None:
+    try:
+        index, algorithms = (
+            study.pinned.index,
+            [a for a in study.design.recommenders if not a.is_plugin],
+        )
+        lists.prepare(study.pinned, algorithms)
+        query = Query.about(index, [index.identify(study.pool[0])])
+        for algorithm in algorithms:
+            algorithm.recommend(query)
+    except (UserError, OSError) as error:
+        logger.warning("An arm of the study “%s” cannot run: %s", study, error)

@@ -10,7 +10,7 @@ import loky
 from django.conf import settings
 from django.db import Error, close_old_connections
 
-from recommender import index_store, jobs, processes
+from recommender import jobs, leftovers, processes
 from recommender.jobs import broker, health
 from recommender.jobs.running import LEASE, Lease
 from recommender.models import Job
@@ -98,4 +98,4 @@ def _stand_by(*, is_beat: bool, is_chore: bool) -> None:
             health.beat(queue)
     if is_chore:
         jobs.forget_old()
-        index_store.clear_leftovers()
+        leftovers.clear_leftovers()

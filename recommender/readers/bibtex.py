@@ -19,7 +19,7 @@ _STYLE = re.compile(
     r"\\(?:text(?:tt|sf|up|md|normal|su(?:per|b)script)|[mhf]box|mkbib\w+|url|NoCaseChange)(?=\{)"
 )
 _LOGO = re.compile(r"\\((?:La|Bib)?TeX)\b")
-_STRUCTURE = re.compile(r'(?<!\\)[{}"#]')
+_STRUCTURE = re.compile(r'\\.|[{}"#]')
 _AND_OUTSIDE_BRACES = re.compile(r"\s+and\s+(?![^{}]*\})", re.IGNORECASE)
 
 
@@ -32,14 +32,16 @@ def read(source: Source) -> Iterator[Entry]:
     from bibtexparser import model
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # Its findings are reported below.
+    blocks = bibtexparser.parse_string(source.text, parse_stack=[]).blocks
     strings: dict[str, str] = {}
-    for block in bibtexparser.parse_string(source.text, parse_stack=[]).blocks:
+    for block in blocks:
+        if isinstance(block, model.String):
+            strings[block.key.lower()] = _value(block.value, strings)
+    for block in blocks:
         where = source.at((block.start_line or 0) + 1)
         # A repeated key or field fails a block, but leaves it whole.
         whole = block.ignore_error_block if isinstance(block, model.ParsingFailedBlock) else block
-        if isinstance(whole, model.String):
-            strings[whole.key.lower()] = _value(whole.value, strings)
-        elif isinstance(whole, model.Entry):
+        if isinstance(whole, model.Entry):
             fields = {field.key.lower(): _value(field.value, strings) for field in whole.fields}
             yield where, attempt(_paper, fields)
         elif whole is None:

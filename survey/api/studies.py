@@ -1,3 +1,4 @@
+import secrets
 from collections.abc import Callable
 from typing import Any
 
@@ -95,9 +96,7 @@ class Studies(viewsets.ReadOnlyModelViewSet[Study]):
     def simulate(self, request: Request, slug: str) -> Response:
         study, given = self.get_object(), valid(shapes.SimulateSerializer, request.data)
         simulation.check_simulation(study, given["participants"], given["effects"])
-        return self._start(
-            tasks.simulate, study, before=simulation.simulated_in(study).count(), **given
-        )
+        return self._start(tasks.simulate, study, run=secrets.token_hex(8), **given)
 
     @extend_schema(
         parameters=[shapes.WhoSerializer], responses=shapes.ResponseSerializer(many=True)

@@ -13,7 +13,7 @@ from survey.console.base import console_view, posted, start, study_page, study_v
 from survey.console.study_forms import InvitationsForm, MembersForm, NewStudyForm
 from survey.downloads import download
 from survey.exports import CONTENT_TYPES
-from survey.flow.steps import pool_of
+from survey.flow.showing import pool_of
 from survey.models import Participant, Study
 
 

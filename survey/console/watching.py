@@ -13,7 +13,7 @@ from survey.console.base import posted, study_page, study_view, wants_simulated
 from survey.console.study_forms import ExclusionForm
 from survey.design import Question
 from survey.design.questions import Answer
-from survey.flow.steps import as_shown
+from survey.flow.showing import as_shown
 from survey.models import Participant, Study
 from survey.results import sheets
 from survey.results.attendance import attendance

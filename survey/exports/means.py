@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from survey.answers import among, as_text, columns, decode
+from survey.bulk_reads import among, as_text, columns, decode
 from survey.design import Question
 from survey.models import Judgment
 
@@ -15,7 +15,7 @@ def mean_ratings(
     keys: Sequence[int], questions: Sequence[Question], arms: Sequence[str]
 ) -> Iterator[list[float | None]]:
     """A column for each question and arm. An unnamed arm is all that a participant rated."""
-    rows = Judgment.objects.filter(participant__in=among(keys or [0])).order_by()
+    rows = Judgment.objects.filter(participant__in=among(keys)).order_by()
     fields = ("answers", "ranks") if any(arms) else ("answers",)
     owners, *texts = columns(rows, "participant", *map(as_text, fields))
     answers, *ranks = map(decode, texts)

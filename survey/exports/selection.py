@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from recommender.progress import Progress, silent
 from survey import publishing
-from survey.answers import among, as_text, columns, decode
+from survey.bulk_reads import among, as_text, columns, decode
 from survey.design import Design
 from survey.models import Judgment, Participant, Study
 
@@ -72,8 +72,6 @@ class Selection:
         return chain.from_iterable(map(self.responses_of, self.batches()))
 
     def responses_of(self, keys: list[int]) -> list[Response]:
-        if not keys:
-            return []
         found, *people = self.people_among(keys)
         judgments = self._judgments_of(keys)
         return list(map(Response, *people, (judgments[key] for key in found)))

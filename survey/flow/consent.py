@@ -5,14 +5,14 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F
-from django.utils.translation import get_language, ngettext
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from recommender import quick_rows
 from recommender.messages import UserError
 from survey import invitations
-from survey.design import Design, in_language
 from survey.flow import assignment, tokens
+from survey.flow.terms import Terms
 from survey.models import Browser, Consent, Judgment, Participant, ProlificVisit, Study
 
 
@@ -29,45 +29,6 @@ class Arrival:
     prolific_study: str = ""
     prolific_session: str = ""
     invitation: str = ""
-
-
-@dataclass(frozen=True)
-class Terms:
-    """The consent page in the active language: the experimenter's words, then the site's."""
-
-    introduction: str
-    facts: list[tuple[str, str]]
-
-    @classmethod
-    def of(cls, design: Design) -> "Terms":
-        length = ngettext("About %(n)d minute.", "About %(n)d minutes.", design.minutes)
-        stored = _(
-            "The papers that you choose, your answers, your language, the time spent on each page "
-            "and which invitation you followed. We do not store your name, IP address or browser "
-            "details. Cookies keep your place and your language."
-        )
-        stored += " " + _("If you come from Prolific, its ids are kept apart, to pay you.")
-        withdrawal = _(
-            "You may stop at any time. When you agree, you get a code that erases your answers, "
-            "even after you finish. Backups and exports made before then will still hold them."
-        )
-        return cls(
-            in_language(design.consent),
-            [
-                (_("How long it takes"), length % {"n": design.minutes}),
-                (_("What is stored"), stored),
-                (_("If you change your mind"), withdrawal),
-                (_("Whom to contact"), design.contact or _("The person who invited you.")),
-            ],
-        )
-
-    @property
-    def text(self) -> str:
-        return "\n\n".join([self.introduction, *(f"{name}: {fact}" for name, fact in self.facts)])
-
-    @property
-    def version(self) -> str:
-        return tokens.digest(self.text)[:12]
 
 
 def browser_with(study: Study, token: str) -> Browser | None:

@@ -4,29 +4,24 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from enum import Enum, auto
-from functools import lru_cache
 from typing import Any
 
-import msgspec
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from recommender import lists, quick_rows
-from recommender.engine.index import Index
 from recommender.engine.ranking import Ranking
 from recommender.messages import UserError
-from recommender.records import Work
 from survey import studies
 from survey.design.questions import Answer
 from survey.flow import assignment, care
-from survey.models import Browser, Judgment, Participant, Refusal, ShownWork, Study
+from survey.models import Browser, Judgment, Participant, Study
 from survey.pools import short_arms
 
 Step = Participant.Step
 Answers = dict[str, Answer]
 
-_SEARCH_RESULTS = 10
 _USUAL_LONGEST_WAIT = timedelta(seconds=15)
 
 
@@ -54,26 +49,6 @@ def may_continue(participant: Participant) -> bool:
 def note_presence(participant: Participant) -> None:
     if timezone.now() - participant.seen_at > timedelta(minutes=1):
         quick_rows.update(Participant, {"seen_at": timezone.now()}, id=participant.pk)
-
-
-def pool_of(study: Study) -> list[Work]:
-    return _works_named(study.pinned.index, tuple(study.pool))
-
-
-@lru_cache(maxsize=64)
-def _works_named(index: Index, keys: tuple[str, ...]) -> list[Work]:
-    return [index.catalogue[index.identify(key)] for key in keys]
-
-
-def on_offer(participant: Participant) -> list[Work]:
-    """The results of the search, or the pool. A paper that was refused is not offered again."""
-    if participant.query:
-        index = participant.study.pinned.index
-        works = [index.catalogue[n] for n in index.search(participant.query, _SEARCH_RESULTS)]
-    else:
-        works = pool_of(participant.study)
-    refused = {r.paper for r in quick_rows.select(Refusal, participant=participant.pk, error="")}
-    return [work for work in works if work.id not in refused]
 
 
 def search(participant: Participant, query: str) -> None:
@@ -129,22 +104,6 @@ def _decide(participant: Participant, number: int, rankings: Sequence[Ranking]) 
     _move(participant, Step.RATE, paper=paper, query="")
     assignment.assign(participant, {number: rankings})
     return Outcome.ACCEPTED
-
-
-def due(participant: Participant) -> list[Judgment]:
-    """The recommendations of the current round, in the order shown."""
-    return quick_rows.select(Judgment, participant=participant.pk, round=participant.round)
-
-
-def as_shown(study: Study, keys: Sequence[str]) -> list[Work]:
-    shown = (quick_rows.select(ShownWork, study=study.pk, key=key)[0] for key in keys)
-    return [msgspec.convert(work.record, Work) for work in shown]
-
-
-def recommended_to(participant: Participant) -> list[Work]:
-    """In the order shown, which says nothing of the arm."""
-    keys = (j.recommended for j in quick_rows.select(Judgment, participant=participant.pk))
-    return as_shown(participant.study, list(dict.fromkeys(keys)))
 
 
 def rounds_in(study: Study) -> int:

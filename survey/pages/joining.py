@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from survey.flow import consent
+from survey.flow.terms import Terms
 from survey.models import Study
 from survey.pages import arrivals
 from survey.pages.retry import ask_to_retry
@@ -15,7 +16,7 @@ def show(visit: Visit) -> HttpResponse:
     is_open = consent.admits(study, visit.kind, visit.arrival)
     if not is_open and not consent.prolific_participant(study, visit.arrival):
         return not_open(visit)
-    return visit.render("consent", "consent", terms=consent.Terms.of(study.design))
+    return visit.render("consent", "consent", terms=Terms.of(study.design))
 
 
 def submit(visit: Visit) -> HttpResponse:
@@ -24,7 +25,7 @@ def submit(visit: Visit) -> HttpResponse:
         return message(visit, _("Thank you all the same"), _("Nothing about you was stored."))
     if not form.get("page", "").startswith("consent-"):
         return visit.redirect("unknown")
-    terms = consent.Terms.of(visit.study.design)
+    terms = Terms.of(visit.study.design)
     if form["page"] != f"consent-{terms.version}":
         notice = _("This text has changed since you opened it. Please read it again.")
         return visit.render("consent", "consent", terms=terms, notice=notice)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from recommender.messages import UserError
 from recommender.readers.cleaning import tidy
-from survey.flow import steps
+from survey.flow import showing, steps
 from survey.flow.forms import MAX_QUERY_LENGTH, Questionnaire
 from survey.flow.steps import Outcome, Step
 from survey.models import Participant
@@ -26,7 +26,7 @@ def show_papers(visit: Visit, participant: Participant, **context: Any) -> HttpR
     return visit.render(
         participant.step,
         participant.step,
-        works=steps.on_offer(participant),
+        works=showing.on_offer(participant),
         query=visit.draft.get("q", [participant.query])[-1],
         picked=visit.draft.get("paper", []),
         **context,
@@ -63,13 +63,13 @@ def wait(visit: Visit, participant: Participant) -> HttpResponse:
 
 
 def rate(visit: Visit, participant: Participant) -> HttpResponse:
-    judgments = steps.due(participant)
+    judgments = showing.due(participant)
     form = Questionnaire.for_ratings(visit.study.design.questions_on("rate"), len(judgments))
     if answers := _answers(visit, form):
         steps.rate(participant, judgments, answers)
         return visit.redirect()
     keys = [judgments[0].paper, *(judgment.recommended for judgment in judgments)]
-    paper, *works = steps.as_shown(visit.study, keys)
+    paper, *works = showing.as_shown(visit.study, keys)
     return visit.render(
         "rate",
         "rate",
@@ -89,7 +89,7 @@ def about(visit: Visit, participant: Participant) -> HttpResponse:
 
 
 def thanks(visit: Visit, participant: Participant) -> HttpResponse:
-    return visit.render("thanks", "thanks", works=steps.recommended_to(participant))
+    return visit.render("thanks", "thanks", works=showing.recommended_to(participant))
 
 
 def _answers(visit: Visit, form: Questionnaire) -> list[steps.Answers] | None:

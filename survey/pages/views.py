@@ -4,7 +4,7 @@ from django.http import Http404, HttpResponse
 from django.utils.translation import gettext as _
 
 from recommender import bibliography
-from survey.flow import consent, steps
+from survey.flow import consent, showing, steps
 from survey.models import Participant
 from survey.pages import joining, taking
 from survey.pages.visit import Visit
@@ -75,7 +75,7 @@ def keep_list(visit: Visit, extension: str) -> HttpResponse:
         return visit.redirect()
     content_type, write = bibliography.FORMATS[extension]
     return HttpResponse(
-        write(steps.recommended_to(participant)),
+        write(showing.recommended_to(participant)),
         content_type=f"{content_type}; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="recommendations.{extension}"'},
     )

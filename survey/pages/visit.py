@@ -5,39 +5,22 @@ from functools import cached_property
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import translation
-from django.utils.translation import gettext_noop
 
 from recommender.readers.cleaning import tidy
 from survey.flow import consent, tokens
 from survey.flow.forms import MAX_TEXT_LENGTH
 from survey.models import Browser, Participant, Study
+from survey.pages.frame import frame
 
 _COOKIE = "participant"
 _COOKIE_SECONDS = 365 * 24 * 3600
 _TOKEN = re.compile(r"[0-9a-f]{64}")
 # Not a link's unfilled placeholder, such as {{%PROLIFIC_PID%}}: all would share one participant.
 _PROLIFIC_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
-_NOTICES = {
-    "stale": gettext_noop(
-        "That page had already been sent, or was out of date, so nothing was changed. "
-        "This is where you are now."
-    ),
-    "unknown": gettext_noop(
-        "This browser has no place in the study, so that form was not stored. "
-        "Its cookies may have been cleared."
-    ),
-    "refused": gettext_noop(
-        "We cannot make a full list of recommendations for that paper. Please choose another."
-    ),
-    "failed": gettext_noop(
-        "We could not prepare recommendations for that paper. Nothing is lost: "
-        "please try again, or choose another."
-    ),
-}
 
 
 class Visit:
@@ -105,16 +88,7 @@ class Visit:
             Participant.objects.filter(pk=self.participant.pk).update(language=language)
 
     def render(self, template: str, step: str, status: int = 200, **context: Any) -> HttpResponse:
-        page: dict[str, Any] = {
-            "visit": self,
-            "study": self.study,
-            "step": step,
-            "progress": self._progress(step),
-        }
-        notice = _NOTICES.get(self.request.GET.get("notice", ""))
-        page["notice"] = notice and translation.gettext(notice)
-        page["languages"] = self._other_languages()
-        page["library"] = self.study.version and self.study.version.index.summary
+        page = {"visit": self} | frame(self.request, self.study, step)
         return render(self.request, f"study/{template}.html", page | context, status=status)
 
     def redirect(self, notice: str = "", to: str = "") -> HttpResponse:
@@ -154,21 +128,3 @@ class Visit:
         usual = self.participant.language if self.participant else translation.get_language()
         translation.activate(usual if usual in offered else offered[0])
         self.speak(self.request.GET.get("lang", "").lower())
-
-    def _other_languages(self) -> list[tuple[str, str, str]]:
-        """The code, the language's own name for itself, and a link that keeps the invitation."""
-        links: list[tuple[str, str, str]] = []
-        for code, name in settings.LANGUAGES:
-            if code in self.study.design.languages and code != translation.get_language():
-                query: QueryDict = self.request.GET.copy()
-                query["lang"] = code
-                links.append((code, name, f"?{query.urlencode()}"))
-        return links
-
-    def _progress(self, current: str) -> list[tuple[str, str]]:
-        """Each step's label, and whether it is done, current or still to come."""
-        labels = {"consent": translation.gettext("Consent")}
-        labels |= {step: str(Participant.Step(step).label) for step in self.study.design.steps}
-        here = list(labels).index(current)
-        states = ["done"] * here + ["current"] + ["later"] * (len(labels) - here - 1)
-        return list(zip(labels.values(), states, strict=True))

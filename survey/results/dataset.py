@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from recommender.engine.arrays import Flags, Floats, Integers
-from survey.answers import as_text, columns, decode
+from survey.bulk_reads import as_text, columns, decode
 from survey.design import Design, Question
 from survey.models import Judgment, Participant, Study
 from survey.publishing import public_answers, public_design
@@ -29,9 +29,7 @@ class Dataset:
 
     @classmethod
     def load(cls, study: Study, kind: Participant.Kind, *, public: bool = False) -> Self:
-        analysed = study.participants.filter(
-            kind=kind, step=Participant.Step.THANKS, excluded_because=""
-        )
+        analysed = study.analysed(kind)
         rows = Judgment.objects.filter(participant__in=analysed).order_by()
         fields = ("participant", "paper", "recommended", as_text("ranks"), as_text("answers"))
         owners, papers, works, ranks, answers = columns(rows, *fields)

@@ -31,6 +31,8 @@ def test_rows_are_those_that_the_orm_finds(study, make_study):
         is None
     )
     assert quick_rows.first(Study, slug="none") is None
+    with pytest.raises(ValueError, match="NULL"):
+        quick_rows.select(Study, closed_at=None)
 
 
 def test_an_update_changes_only_rows_that_are_equal_in_every_field(study):

@@ -4,8 +4,7 @@ import pytest
 from django.utils import timezone
 
 from recommender.messages import UserError
-from recommender.progress import silent
-from survey import simulation, studies, tasks
+from survey import simulation, studies
 from survey.design import TEMPLATES, dump_design, load_design, parse_design, validate_design
 from survey.models import Study
 from survey.simulation import simulate
@@ -94,6 +93,7 @@ def test_create_study_gives_the_address(library, command):
 
 
 def test_a_simulation_that_is_run_again_after_a_crash_makes_only_the_rest(study):
-    simulation.simulate(study, 2 + 3)  # two from before, and three before the worker died
-    tasks.simulate(silent, study.slug, "", participants=7, before=2, replace=False)
-    assert simulation.simulated_in(study).count() == 2 + 7
+    simulation.simulate(study, 2, run="earlier")
+    simulation.simulate(study, 3, run="cut short")
+    simulation.simulate(study, 7, run="cut short")
+    assert study.participants.filter(step="thanks").count() == 2 + 7

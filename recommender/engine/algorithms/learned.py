@@ -19,6 +19,7 @@ from recommender.messages import gettext as _
 from recommender.progress import Progress
 
 _FEWEST_PAPERS = 100
+_EDITION = 1  # Raise it when the signals change: a stored model only fits those it was trained on.
 
 
 class Learned(Algorithm):
@@ -55,7 +56,7 @@ class Learned(Algorithm):
 
     @property
     def kept_as(self) -> str:
-        return f"learned-{self.examples}-{self.trees}-{self.seed}.npz"
+        return f"learned-{_EDITION}-{self.examples}-{self.trees}-{self.seed}.npz"
 
     def make(self, index: Index, progress: Progress) -> bytes:
         model = Model.train(Sight(index), self.examples, self.trees, self.seed, progress)

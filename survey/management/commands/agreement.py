@@ -7,8 +7,8 @@ from typing import Any
 from recommender.figures import interval, number
 from recommender.management.base import ProductCommand
 from recommender.readers.files import single_source
+from survey.rating_tables import agreement_in
 from survey.stats.agreement import Agreement
-from survey.stats.rating_tables import agreement_in
 
 
 class Command(ProductCommand):

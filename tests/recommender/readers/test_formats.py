@@ -92,8 +92,8 @@ def test_a_bad_row_costs_only_itself():
 
 def test_bibtex_joins_strings_and_pieces():
     [(_, paper)] = entries(
-        '@string{Conf = "Joint " # {Conference}}\n'
-        '@article{a, title = {C# and} # " F# {"}now{"}", booktitle = conf # " " # 2004, year = 2004}'
+        '@article{a, title = {C# and} # " F# {"}now{"}", booktitle = conf # " " # 2004}\n'
+        '@string{Conf = "Joint " # {Conference}}'
     )
     assert (paper.title, paper.venue) == ('C# and F# "now"', "Joint Conference 2004")
 

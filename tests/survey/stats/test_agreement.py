@@ -8,8 +8,8 @@ from statsmodels.stats.inter_rater import fleiss_kappa
 
 from recommender.messages import UserError
 from recommender.readers.base import Source
+from survey.rating_tables import agreement_in
 from survey.stats.agreement import agreement
-from survey.stats.rating_tables import agreement_in
 
 KNOWN = {
     "fleiss1971_diagnoses": "items 30 raters 6 ratings 180 observed 0.5555556 chance 0.2199383 "

@@ -12,7 +12,7 @@ from django.db.models.functions import Cast
 
 def among(keys: Iterable[int]) -> RawSQL:
     """For an `__in` filter. The ORM is slower over so many values than the database is."""
-    return RawSQL(",".join([f"{key:d}" for key in keys]), ())
+    return RawSQL(",".join([f"{key:d}" for key in keys]) or "NULL", ())
 
 
 def as_text(field: str) -> Cast:

@@ -1,0 +1,49 @@
+"""The papers that each step puts before a participant."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import msgspec
+
+from recommender import quick_rows
+from recommender.engine.index import Index
+from recommender.records import Work
+from survey.models import Judgment, Participant, Refusal, ShownWork, Study
+
+_SEARCH_RESULTS = 10
+
+
+def pool_of(study: Study) -> list[Work]:
+    return _works_named(study.pinned.index, tuple(study.pool))
+
+
+@lru_cache(maxsize=64)
+def _works_named(index: Index, keys: tuple[str, ...]) -> list[Work]:
+    return [index.catalogue[index.identify(key)] for key in keys]
+
+
+def on_offer(participant: Participant) -> list[Work]:
+    """The results of the search, or the pool. A paper that was refused is not offered again."""
+    if participant.query:
+        index = participant.study.pinned.index
+        works = [index.catalogue[n] for n in index.search(participant.query, _SEARCH_RESULTS)]
+    else:
+        works = pool_of(participant.study)
+    refused = {r.paper for r in quick_rows.select(Refusal, participant=participant.pk, error="")}
+    return [work for work in works if work.id not in refused]
+
+
+def due(participant: Participant) -> list[Judgment]:
+    """The recommendations of the current round, in the order shown."""
+    return quick_rows.select(Judgment, participant=participant.pk, round=participant.round)
+
+
+def as_shown(study: Study, keys: Sequence[str]) -> list[Work]:
+    shown = (quick_rows.select(ShownWork, study=study.pk, key=key)[0] for key in keys)
+    return [msgspec.convert(work.record, Work) for work in shown]
+
+
+def recommended_to(participant: Participant) -> list[Work]:
+    """In the order shown, which says nothing of the arm."""
+    keys = (j.recommended for j in quick_rows.select(Judgment, participant=participant.pk))
+    return as_shown(participant.study, list(dict.fromkeys(keys)))

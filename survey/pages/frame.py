@@ -1,0 +1,50 @@
+"""What surrounds every page of a study: the progress, a notice, and the other languages."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.translation import get_language, gettext, gettext_noop
+
+from survey.design import Design
+from survey.models import Participant, Study
+
+_NOTICES = {
+    "stale": gettext_noop(
+        "That page had already been sent, or was out of date, so nothing was changed. "
+        "This is where you are now."
+    ),
+    "unknown": gettext_noop(
+        "This browser has no place in the study, so that form was not stored. "
+        "Its cookies may have been cleared."
+    ),
+    "refused": gettext_noop(
+        "We cannot make a full list of recommendations for that paper. Please choose another."
+    ),
+    "failed": gettext_noop(
+        "We could not prepare recommendations for that paper. Nothing is lost: "
+        "please try again, or choose another."
+    ),
+}
+
+
+def frame(request: HttpRequest, study: Study, step: str) -> dict[str, Any]:
+    notice = _NOTICES.get(request.GET.get("notice", ""))
+    others = set(study.design.languages) - {get_language()}
+    return {
+        "study": study,
+        "step": step,
+        "progress": _progress(study.design, step),
+        "notice": notice and gettext(notice),
+        "languages": [(code, name) for code, name in settings.LANGUAGES if code in others],
+        "library": study.version and study.version.index.summary,
+    }
+
+
+def _progress(design: Design, current: str) -> list[tuple[str, str]]:
+    """Each step's label, and whether it is done, current or still to come."""
+    labels = {"consent": gettext("Consent")}
+    labels |= {step: str(Participant.Step(step).label) for step in design.steps}
+    here = list(labels).index(current)
+    states = ["done"] * here + ["current"] + ["later"] * (len(labels) - here - 1)
+    return list(zip(labels.values(), states, strict=True))
