@@ -96,7 +96,9 @@ def _why_too_few(design: Design, found: int, failures: Counter[str]) -> str:
         return _("No work of this library matches “%(topic)s”.") % {"topic": design.pool_search}
     if not failures:
         return " ".join([problem, _("Make the pool smaller, or search for a wider topic.")])
-    worst = max(design.arms, key=lambda arm: failures[arm.label])
-    blame = _("The arm “%(arm)s” fell short most often.") % {"arm": worst.label}
-    others = _("Or take that arm out: pure-cbf and bm25 need only abstracts.")
-    return f"{problem} {blame} {_(worst.recommender.remedy)} {others}"
+    short = sorted((a for a in design.arms if failures[a.label]), key=lambda a: -failures[a.label])
+    blame = _("These arms fell short, the first most often: %(arms)s.") % {
+        "arms": ", ".join(f"“{arm.label}”" for arm in short)
+    }
+    others = _("Or use other arms: pure-cbf and bm25 need only abstracts.")
+    return f"{problem} {blame} {_(short[0].recommender.remedy)} {others}"

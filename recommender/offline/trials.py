@@ -88,7 +88,7 @@ def draw_trials(index: Index, chance: np.random.Generator) -> Trials:
             _(
                 "This library is too small to evaluate. Ten folds need ten papers that each cite "
                 "three of its papers, and it has %(count)d. "
-                "Import more papers that cite each other."
+                "Add the papers that these cite: “techlens import_openalex --help” says how."
             )
             % {"count": len(papers)}
         )

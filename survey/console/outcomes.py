@@ -8,7 +8,6 @@ from survey.console.base import study_page, study_view, wants_simulated
 from survey.exports.selection import Selection
 from survey.models import ProlificVisit, Study
 from survey.results import analyse
-from survey.results.groups import splits
 from survey.results.layout import layout, report
 
 
@@ -17,7 +16,7 @@ def results(request: HttpRequest, study: Study) -> HttpResponseBase:
     found = analyse(study, simulated=wants_simulated(request), by=request.GET.get("by", ""))
     if "report" in request.GET:
         return downloads.download(f"{study.slug}.html", "text/html", [report(study, found)])
-    return study_page(request, study, "results", splits=splits(study.design), **layout(found))
+    return study_page(request, study, "results", **layout(study, found))
 
 
 @study_view

@@ -1,5 +1,8 @@
 """While a study runs: the monitor, and each participant's answers."""
 
+from itertools import groupby
+from operator import attrgetter
+
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
@@ -14,7 +17,7 @@ from survey.console.study_forms import ExclusionForm
 from survey.design import Question
 from survey.design.questions import Answer
 from survey.flow.showing import as_shown
-from survey.models import Participant, Study
+from survey.models import Judgment, Participant, Study
 from survey.results import sheets
 from survey.results.attendance import attendance
 
@@ -58,14 +61,8 @@ def participant(request: HttpRequest, study: Study, code: str) -> HttpResponse:
             user_of(request).username,
         )
         return redirect(request.path)
-    asked, about = study.design.questions_on("rate"), study.design.questions_on("about")
-    judgments = list(person.judgments.all())
-    works = as_shown(study, [judgment.recommended for judgment in judgments])
-    ratings = [
-        [str(judgment.position), work.title, *(_said(q, judgment.answers or {}) for q in asked)]
-        for judgment, work in zip(judgments, works, strict=True)
-    ]
-    header = [_("Position"), _("Title"), *(question.code for question in asked)]
+    about = study.design.questions_on("about")
+    rounds = groupby(person.judgments.all(), key=attrgetter("round"))
     return study_page(
         request,
         study,
@@ -73,9 +70,22 @@ def participant(request: HttpRequest, study: Study, code: str) -> HttpResponse:
         template="participant",
         person=person,
         form=form,
-        ratings=Sheet(_("Ratings"), header, ratings, words=len(header)),
+        rounds=[_ratings(study, list(judgments)) for _round, judgments in rounds],
         about=[(question.label, _said(question, person.answers)) for question in about],
     )
+
+
+def _ratings(study: Study, judgments: list[Judgment]) -> Sheet:
+    """Those for one paper, in the order shown."""
+    asked = study.design.questions_on("rate")
+    paper, *works = as_shown(study, [judgments[0].paper, *(j.recommended for j in judgments)])
+    rows = [
+        [f"{judgment.position}. {work.title}", *(_said(q, judgment.answers or {}) for q in asked)]
+        for judgment, work in zip(judgments, works, strict=True)
+    ]
+    header = [_("Title"), *(question.label for question in asked)]
+    caption = _("Ratings for “%(title)s”") % {"title": paper.title}
+    return Sheet(caption, header, rows, words=len(header))
 
 
 def _said(question: Question, answers: dict[str, Answer]) -> str:

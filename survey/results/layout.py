@@ -7,9 +7,10 @@ from django.utils import timezone
 from recommender.reports import one_file
 from survey.models import Study
 from survey.results import Results, charts, readings, sheets
+from survey.results.groups import splits
 
 
-def layout(results: Results) -> dict[str, Any]:
+def layout(study: Study, results: Results) -> dict[str, Any]:
     outcomes = [
         {
             "outcome": outcome,
@@ -31,6 +32,7 @@ def layout(results: Results) -> dict[str, Any]:
         "distributions": [
             (charts.stacks(d), sheets.of_distribution(d)) for d in results.distributions
         ],
+        "splits": splits(study.design),
         "subgroups": sheets.of_subgroups(results.subgroups),
     }
 
@@ -38,4 +40,4 @@ def layout(results: Results) -> dict[str, Any]:
 def report(study: Study, results: Results) -> bytes:
     library = study.version and study.version.index.summary
     context = {"study": study, "library": library, "now": timezone.now()}
-    return one_file("report/results.html", context | layout(results))
+    return one_file("report/results.html", context | layout(study, results))

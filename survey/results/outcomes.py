@@ -68,7 +68,11 @@ def outcome(data: Dataset, measure: Measure, members: Flags | None = None) -> Ou
         ]
     is_primary = members is None and measure.code == data.design.primary_question.code
     ranked = [arm.arm for arm in sorted(arms, key=lambda arm: (arm.mean is None, -(arm.mean or 0)))]
-    pairs = [_pair(a, b, scores) for a, b in combinations(ranked, 2)] if members is None else []
+    pairs = (
+        [_pair(a, b, scores, measure) for a, b in combinations(ranked, 2)]
+        if members is None
+        else []
+    )
     adjusted = iter(holm([pair.p for pair in pairs if pair.p is not None]))
     pairs = [pair if pair.p is None else replace(pair, p_holm=next(adjusted)) for pair in pairs]
     return Outcome(measure.code, measure.label, is_primary, measure.bounds, arms, pairs)
@@ -86,18 +90,24 @@ def _scores(data: Dataset, measure: Measure, arm: str, members: Flags | None) ->
 
 def _arm_mean(arm: str, scores: Scores, measure: Measure) -> ArmMean:
     estimate = comparison.mean(scores)
-    low, high = measure.bounds or (-np.inf, np.inf)
-    ci = estimate.ci and (max(estimate.ci[0], low), min(estimate.ci[1], high))
+    ci = _within(estimate.ci, *(measure.bounds or (-np.inf, np.inf)))
     people, papers = (
         int(np.count_nonzero(np.bincount(n))) for n in (scores.participants, scores.papers)
     )
     return ArmMean(arm, people, papers, estimate.value, ci)
 
 
-def _pair(first: str, second: str, scores: dict[str, Scores]) -> Pair:
+def _pair(first: str, second: str, scores: dict[str, Scores], measure: Measure) -> Pair:
     found = comparison.difference(scores[first], scores[second])
+    widest = measure.bounds[1] - measure.bounds[0] if measure.bounds else np.inf
+    ci = _within(found.ci, -widest, widest)
     d = d_ci = None
-    if found.value is not None and found.ci is not None:
+    if found.value is not None and ci is not None:
         spread = comparison.pooled_deviation(scores[first], scores[second])
-        d, d_ci = found.value / spread, (found.ci[0] / spread, found.ci[1] / spread)
-    return Pair(first, second, found.value, found.ci, d, d_ci, found.df, found.p)
+        d, d_ci = found.value / spread, (ci[0] / spread, ci[1] / spread)
+    return Pair(first, second, found.value, ci, d, d_ci, found.df, found.p)
+
+
+def _within(interval: Interval | None, low: float, high: float) -> Interval | None:
+    """Without the values that the scale cannot give."""
+    return interval and (max(interval[0], low), min(interval[1], high))

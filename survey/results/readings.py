@@ -32,7 +32,6 @@ def of_outcome(outcome: Outcome) -> str:
         ) % {"pairs": pairs}
     else:
         widest = max(abs(end) for pair in tested for end in pair.ci or ())
-        widest = min(widest, outcome.bounds[1] - outcome.bounds[0]) if outcome.bounds else widest
         finding = _(
             "No arm is shown to differ from another. That does not make them equal: "
             "differences of up to %(size)s fit these answers."
@@ -58,4 +57,4 @@ def of_agreement(rows: list[QuestionAgreement]) -> str:
         "Kappa is 0 at chance and 1 at full agreement. It says how personal the judgments are, "
         "not which arm is better. Where one answer dominates it runs low: read AC1 beside it."
     )
-    return f"{finding % {'code': rows[0].question}} {caution}"
+    return f"{finding % {'code': rows[0].label}} {caution}"

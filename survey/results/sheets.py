@@ -1,5 +1,7 @@
 """Results as tables of finished text."""
 
+from dataclasses import replace
+
 from django.utils.translation import gettext as _
 
 from recommender.figures import UNDEFINED, amount, interval, number, p_value, percent
@@ -103,9 +105,7 @@ def of_rankings(primary: Outcome, offline: list[OfflineRank]) -> Sheet:
 
 def of_subgroups(subgroups: list[Subgroup]) -> list[Sheet]:
     """A table for each outcome and each distribution, with rows for each group and arm."""
-    tables = [
-        [*map(of_means, g.outcomes), *map(of_distribution, g.distributions)] for g in subgroups
-    ]
+    tables = [[*map(of_means, g.outcomes), *map(_of_shares, g.distributions)] for g in subgroups]
     merged = []
     for same in zip(*tables, strict=True):
         header = min((sheet.header for sheet in same), key=len)
@@ -117,3 +117,9 @@ def of_subgroups(subgroups: list[Subgroup]) -> list[Sheet]:
         ]
         merged.append(Sheet(same[0].caption, [_("Group"), *header], rows, words=2))
     return merged
+
+
+def _of_shares(distribution: Distribution) -> Sheet:
+    """Named apart from the table of the same question's means."""
+    kind = _("Shares")
+    return replace(of_distribution(distribution), caption=f"{distribution.label} ({kind})")

@@ -79,3 +79,11 @@ def test_only_real_completers_who_were_not_excluded_are_analysed(study, taker, c
         "completed": 30,
         "active": 15,
     }
+
+
+def test_no_interval_of_a_difference_goes_beyond_the_scale(make_study, command, monkeypatch):
+    monkeypatch.setattr("survey.flow.assignment.chance", Random(0))
+    study = make_study(template="proximity", pool_size=2)
+    command("simulate", "trial", "--participants", 2, "--seed", 1)
+    pairs = analyse(study, simulated=True).outcomes[0].pairs
+    assert max(abs(end) for pair in pairs for end in pair.ci or ()) == 1

@@ -97,6 +97,7 @@ def test_the_setup_link_works_once(database, transport):
     visitor, link = Visitor("http://localhost/", transport), links.setup_link()
     assert visitor.open(link[:-3] + "xx/").status == 404
     form = visitor.open(link)
+    assert "at least 10 characters" in form.all("string(//*[@class='hint']//li)")
     visitor.send({"username": "first", "password1": PASSWORD, "password2": PASSWORD})
     visitor.client.cookies.clear()
     assert visitor.open(link).status == 404

@@ -15,8 +15,8 @@ from recommender.messages import gettext_noop
 class UsesCitations(Algorithm):
     evidence: ClassVar[tuple[Evidence, ...]] = (Evidence.REFERENCES,)
     remedy = gettext_noop(
-        "Add the papers that these cite (import_openalex --fill --cited), "
-        "or set the parameter citations to “all”."
+        "Set the arm’s parameter citations to “all”, or add the papers that these cite: "
+        "“techlens import_openalex --help” says how."
     )
 
     neighbours: int = Field(

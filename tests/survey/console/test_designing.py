@@ -129,3 +129,11 @@ def test_deleting_a_study_with_answers_needs_its_name(study, admin, taker):
     admin.send({"delete": "1", "confirmation": "trial"})
     assert not Participant.objects.exists()
     assert "Deleted the study" in admin.open("people/").text
+
+
+def test_the_check_promises_nothing_for_a_study_that_cannot_open(make_study, admin):
+    make_study(opened=False, pool=["fiction-1"])
+    admin.open("studies/trial/check/")
+    admin.send({"check": "1"})
+    page = follow_job(admin).text
+    assert "has fewer than 5" in page and "kappa" not in page and "How many" not in page
