@@ -95,7 +95,7 @@ def test_from_first_start_to_a_download(chromium, site, fiction_file):
     press("Results")
     assert "Traceback" not in site.log.read_text(), site.log.read_text()
     press("Show")
-    see("results", "Subgroups: language")
+    see("results", "Subgroups: Language")
     press("Export")
     see("exports", "Replication bundle")
     with tab.expect_download() as download:
