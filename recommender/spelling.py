@@ -75,9 +75,9 @@ def surnames(names: Iterable[str]) -> set[str]:
     return set(map(surname, names)) - {""}
 
 
-@lru_cache(maxsize=100_000)
 def author_key(name: str) -> str:
     """The surname and first initial, as one word."""
     family, comma, given = name.partition(",")
-    others = words(given) if comma else [word for word in words(family) if word != surname(name)]
-    return surname(name) and f"{surname(name)}-{others[0][0] if others else ''}"
+    last = surname(name)
+    others = words(given) if comma else [word for word in words(family) if word != last]
+    return last and f"{last}-{others[0][0] if others else ''}"

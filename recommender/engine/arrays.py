@@ -74,6 +74,12 @@ class Rows:
         return csr_array((values, self.columns.view(np.int32), self.starts), (len(self), width))
 
 
+def sorted_distinct(values: Integers) -> Integers:
+    """As `np.unique`, whose hash table is a hundred times slower on millions of numbers."""
+    values = np.sort(values)
+    return values[np.append(True, values[1:] != values[:-1])[: len(values)]]
+
+
 def save(part: Any, stem: Path) -> None:
     """Write an array, or a dataclass of arrays, to files whose names begin with `stem`."""
     if not dataclasses.is_dataclass(part):

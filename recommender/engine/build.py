@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -72,8 +73,7 @@ def build_index(corpus: Corpus, language: str, folder: Path, progress: Progress 
         for paper in _decoded(corpus.papers, _("Indexing text"), progress)
     )
     save(Content.of(count_terms(texts, stems_in(language))[0]), folder / "content")
-    names = (" ".join(map(author_key, paper.authors)) for paper in map(decode_work, corpus.papers))
-    save(Graph.of(count_terms(names, str.split)[0]), folder / "authors")
+    save(_authors_of(corpus.papers), folder / "authors")
     citations = np.bincount(cites.indices, minlength=len(records))
     save(_search_of(records, citations, progress), folder / "search")
 
@@ -100,6 +100,12 @@ def _counted(papers: Iterable[Paper], held: Counter[str]) -> Iterator[Paper]:
         held["positions"] += paper.has_positions
         held["layout"] += bool(paper.layout and paper.layout.paragraphs)
         yield paper
+
+
+def _authors_of(papers: Sequence[bytes]) -> Graph:
+    key = cache(author_key)
+    names = (" ".join(map(key, paper.authors)) for paper in map(decode_work, papers))
+    return Graph.of(count_terms(names, str.split)[0])
 
 
 def _search_of(records: Sequence[bytes], citations: Integers, progress: Progress) -> Search:

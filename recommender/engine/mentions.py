@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from recommender.engine.arrays import Integers, Rows
+from recommender.engine.arrays import Integers, Rows, sorted_distinct
 from recommender.records import Layout, Paper
 
 SENTENCE, PARAGRAPH, SECTION = range(3)
@@ -44,7 +44,9 @@ class Mentions:
         is_kept = (citing != cited).repeat(counts)
         entry = entries.searchsorted(_paired(citing, cited)).repeat(counts)[is_kept]
         # A work that is listed twice has one entry, with the distinct mentions of both.
-        entry, offset = np.divmod(np.unique(_paired(entry, np.asarray(offsets)[is_kept])), 2**32)
+        entry, offset = np.divmod(
+            sorted_distinct(_paired(entry, np.asarray(offsets)[is_kept])), 2**32
+        )
         places = _paired(entries[entry] >> 32, offset)
         return cls(
             starts=entry.searchsorted(np.arange(len(entries) + 1)),

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.engine.arrays import Floats, Integers, Rows
+from recommender.engine.arrays import Floats, Integers, Rows, sorted_distinct
 from recommender.fiction.vocabulary import TOPICS
 
 _PAPERS_A_SCHOOL = 55
@@ -34,7 +34,7 @@ class Network:
         cited = np.empty_like(citing)
         for width, circle in enumerate(circles):
             cited[reach == width] = _earlier_in(circle, citing[reach == width], appeal, chance)
-        pairs = np.unique((citing * papers + cited)[cited < citing])
+        pairs = sorted_distinct((citing * papers + cited)[cited < citing])
         kept = chance.permutation(pairs)[: round(references * papers)]
         cites = csr_array((np.ones(len(kept), np.bool_), np.divmod(kept, papers)), (papers, papers))
         return cls(schools, Rows.of(cites, weighted=False))
