@@ -10,8 +10,8 @@ from benchmarks.site import fresh_papers
 from tests.support.visitors import Taker
 
 PARTICIPANTS = 1000
-ARRIVAL_SECONDS = 90
-THINKING_SECONDS = (20, 40)  # on each page: under three minutes for a ten-minute study
+ARRIVAL_SECONDS = 45
+THINKING_SECONDS = (10, 24)  # on each page: a minute and a half for a ten-minute study
 
 
 def take(url, work, pages):

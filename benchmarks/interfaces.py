@@ -11,6 +11,7 @@ import httpx
 from benchmarks.measuring import (
     WORK,
     command,
+    family,
     header,
     index_of,
     library_file,
@@ -22,7 +23,7 @@ from benchmarks.site import fresh_papers, signed_in, take_ours
 from recommender.engine.algorithms import make_algorithm
 from recommender.engine.query import Query
 from survey.design import TEMPLATES
-from tests.support.sites import Site
+from tests.support.sites import ROOT, Site
 
 LIBRARIES = os.environ.get("TECHLENS_BENCHMARK_LIBRARIES", "demo hep-th 102k 1m").split()
 FIVE = ("pure-cf", "cbf-separated", "cf-cbf-separated", "cbf-combined-cf", "fusion")
@@ -57,6 +58,7 @@ def through_commands(site, name):
         seconds, megabytes = command(site, "evaluate", "--library", "papers")
         yield from (("command: evaluate all, s", seconds), ("command: evaluate all, MB", megabytes))
     yield "command: backup, s", command(site, "backup", "backup.zip")[0]
+    yield "command: restore, s", command(site, "restore", "backup.zip", "--overwrite")[0]
     (site.folder / "backup.zip").unlink()
 
 
@@ -68,7 +70,11 @@ def through_python(index):
         query = Query.about(index, [index.identify(work.id)])
         return [algorithm.recommend(query) for algorithm in algorithms]
 
-    yield "Python: search, ms", median_time(lambda work: index.search(work.title[:-2]), papers)
+    def search(work):
+        index._search._spans.cache_clear()
+        return index.search(work.title[:-2])
+
+    yield "Python: search, ms", median_time(search, papers)
     yield "Python: five lists, ms", median_time(five_lists, papers)
     cocitation = make_algorithm("co-citation")
     yield (
@@ -83,7 +89,9 @@ def through_http(site, index):
     slug, began = new_study(site), time.perf_counter()
     site.serve()
     yield "command: serve until ready, s", time.perf_counter() - began
-    papers = fresh_papers(index, 40)
+    *papers, first = fresh_papers(index, 41)
+    time.sleep(2)  # Nobody reads the consent page and searches in less.
+    yield "pages: the very first wait for a list, ms", take_ours(f"{site.url}/s/{slug}/", first)
     yield (
         "pages: one participant, ms",
         median_time(lambda work: take_ours(f"{site.url}/s/{slug}/", work), papers[:15]),
@@ -126,6 +134,19 @@ def through_http(site, index):
     )
 
 
+def second_make_run():
+    """Seconds until it serves. The first run installs, and makes the demo."""
+    site = Site(WORK / "make", program=("make", "-C", ROOT))
+    for _ in range(2):
+        began = time.perf_counter()
+        make = site.start("run", f"PORT={site.port}", ready="is serving")
+        seconds = time.perf_counter() - began
+        for process in family(make.pid)[1:]:
+            process.terminate()
+        make.wait()
+    return seconds
+
+
 def main():
     table = defaultdict(dict)
     for name in LIBRARIES:
@@ -137,6 +158,8 @@ def main():
             )
         for work, figure in figures.items():
             table[work][name] = figure
-    header("", *LIBRARIES)
+    header("", *LIBRARIES, "1m over 102k")
     for work, figures in sorted(table.items(), key=lambda entry: entry[0].partition(":")[0]):
-        row(work, *(figures.get(name, "") for name in LIBRARIES))
+        growth = figures["1m"] / figures["102k"] if {"1m", "102k"} <= figures.keys() else ""
+        row(work, *(figures.get(name, "") for name in LIBRARIES), growth)
+    print(f"\nA second `make run` serves after {second_make_run():.1f} s.")

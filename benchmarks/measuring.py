@@ -13,7 +13,7 @@ from recommender.engine.index import Index
 from tests.support.sites import ROOT, Site
 
 WORK = Path(os.environ.get("TECHLENS_BENCHMARK_FOLDER", ROOT / "benchmarks/.work"))
-SEED = os.environ.get("TECHLENS_BENCHMARK_SEED", "2027")
+SEED = os.environ.get("TECHLENS_BENCHMARK_SEED", "6113")
 GENERATED = {"demo": 2000, "102k": 102_295, "1m": 1_000_000}
 
 

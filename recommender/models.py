@@ -61,7 +61,7 @@ class IndexVersion(models.Model):
     def __str__(self) -> str:
         return f"{self.library} v{self.number}"
 
-    @property
+    @cached_property
     def index(self) -> Index:
         return open_index(self.digest)
 
