@@ -47,21 +47,23 @@ def update(model: type[Model], changes: Mapping[str, Any], **equal: Any) -> int:
 
 
 def insert(model: type[Model], rows: Sequence[Mapping[str, Any]], *, if_new: bool = False) -> int:
-    """Rows name the same fields, in one order; others take their default. Returns a count."""
+    """A field that a row leaves out takes its default. Returns how many rows were stored."""
     if not rows:
         return 0
-    fields = [field for field in model._meta.concrete_fields if not field.auto_created]
-    given = {_field(model, name).name for name in rows[0]}
-    missing = [field for field in fields if field.name not in given]
-    rows = [{field.name: field.get_default() for field in missing} | dict(row) for row in rows]
     database = connections[DEFAULT_DB_ALIAS]
-    columns, row = ", ".join(_columns(model, rows[0])), f"({', '.join(['%s'] * len(fields))})"
-    sql = f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES {", ".join([row] * len(rows))}'
+    fields = [field for field in model._meta.concrete_fields if not field.auto_created]
+    values = []
+    for row in rows:
+        given = {_field(model, name): value for name, value in row.items()}
+        whole = (given[field] if field in given else field.get_default() for field in fields)
+        values += [
+            f.get_db_prep_save(value, database) for f, value in zip(fields, whole, strict=True)
+        ]
+    columns = ", ".join(_columns(model, [field.name for field in fields]))
+    places = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * len(rows))
+    sql = f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES {places}'
     with database.cursor() as cursor:
-        cursor.execute(
-            f"{sql} ON CONFLICT DO NOTHING" if if_new else sql,
-            [value for values in rows for value in _prepared(model, values, database)],
-        )
+        cursor.execute(f"{sql} ON CONFLICT DO NOTHING" if if_new else sql, values)
         return cursor.rowcount
 
 
@@ -92,7 +94,7 @@ def _field(model: type[Model], name: str) -> Any:
     return model._meta.get_field(name)
 
 
-def _columns(model: type[Model], names: Any) -> list[str]:
+def _columns(model: type[Model], names: Sequence[str]) -> list[str]:
     return [f'"{_field(model, name).column}"' for name in names]
 
 
