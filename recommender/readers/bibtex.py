@@ -81,13 +81,22 @@ def _paper(raw: dict[str, str]) -> Paper:
         title=first("title"),
         abstract=first("abstract"),
         year=first("year", "date"),
-        authors=[_plain(name) for name in names if name != "others"],
+        authors=[_name(name) for name in names if name != "others"],
         venue=first("journal", "journaltitle", "booktitle"),
         url=verbatim("url"),
         volume=first("volume"),
         page=first("pages"),
         references=[*map(entry, filter(None, cited)), *reference_list(first("references"))],
     )
+
+
+def _name(written: str) -> str:
+    """BibLaTeX can spell out a name's parts: `family=Lissa, given=Caspar, prefix=van`."""
+    name = _plain(written)
+    parts = dict(re.findall(r"(\w+)=([^,]*)", name))
+    if "family" not in parts:
+        return name
+    return f"{parts.get('prefix', '')} {parts['family']}, {parts.get('given', '')}".strip(" ,")
 
 
 def _plain(latex: str) -> str:

@@ -98,6 +98,13 @@ def test_bibtex_joins_strings_and_pieces():
     assert (paper.title, paper.venue) == ('C# and F# "now"', "Joint Conference 2004")
 
 
+def test_biblatex_names_in_parts_are_put_together():
+    [(_, paper)] = entries(
+        "@book{a, title={T}, author={family=Dam, given=Ana, prefix=van, useprefix=true and Lee, Bo}}"
+    )
+    assert paper.authors == ("van Dam, Ana", "Lee, Bo")
+
+
 def test_bibtex_keeps_repeats_and_lists_what_is_broken():
     text = "@book{k, title={50% of {\\'E}mile}, note={a}, note={b}}\n@book{k, title={Same key}}\n@book{x, title={Open\n@book{y, title={Last}}"
     found = entries(text)
