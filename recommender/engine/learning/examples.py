@@ -14,12 +14,11 @@ from recommender.progress import Progress
 
 FEWEST_REFERENCES = 2
 _FEWEST_EXAMPLES = 20
-_WORK, _USUAL_EXAMPLES = 300_000_000, (4000, 26_000)
+_WORK, _USUAL_EXAMPLES = 300_000_000, (4000, 20_000)
 _INNER_FOLDS = 20
 _RECENT_YEARS = 8
 _DRAWS_A_PAPER = 14
 _SHARE_WITHOUT_REFERENCES = 0.03  # so that it learns to serve a paper that has none
-_MOST_FORGOTTEN = 0.6
 _STRONG_RIVALS, _SHARE_OF_WEAK_RIVALS = 25, 0.12
 
 
@@ -64,20 +63,6 @@ def make_examples(
 
 
 def _puzzles(sight: Sight, count: int, chance: np.random.Generator) -> Iterator[tuple[Query, int]]:
-    """A library with too few references is gone through again, in new folds and with less known."""
-    made = 0
-    for puzzle in _one_round(sight, count, chance):
-        made += 1
-        yield puzzle
-    if made < count and not sight.by_time:  # Years are folds that cannot be drawn again.
-        for query, hidden in _one_round(sight, count - made, chance):
-            is_known = chance.random(len(query.known)) > chance.uniform(0, _MOST_FORGOTTEN)
-            yield Query(query.sight, query.active, query.known[is_known]), hidden
-
-
-def _one_round(
-    sight: Sight, count: int, chance: np.random.Generator
-) -> Iterator[tuple[Query, int]]:
     """Papers with one reference hidden, each seen without its own list, as a trial is."""
     graph = sight.graphs["papers"]
     is_usable = np.isfinite(graph.sizes) & (graph.sizes >= FEWEST_REFERENCES)
