@@ -31,7 +31,7 @@ from benchmarks.measuring import (
 from tests.support.services import free_port, listens, wait_until
 from tests.support.visitors import Taker, Visitor
 
-PARTICIPANTS, AT_ONCE = 200, 20
+ROUNDS, PARTICIPANTS, AT_ONCE = 5, 100, 20
 PASSWORD = "only for a benchmark"
 
 
@@ -123,35 +123,47 @@ def otree():
                 process.kill()
 
 
-def measure_otree():
-    with otree() as (pid, client):
+def otree_session(client, size, name="six_pages"):
+    asked = {"session_config_name": name, "num_participants": size}
+    return client.post("/api/sessions", json=asked).json()["session_wide_url"]
 
-        def session(size, name="six_pages"):
-            asked = {"session_config_name": name, "num_participants": size}
-            return client.post("/api/sessions", json=asked).json()["session_wide_url"]
 
-        url = session(PARTICIPANTS + 2)
-        figures = [*load(pid, take_theirs, [url] * (PARTICIPANTS + 1)), *first_page(url)]
-        session(2000 - PARTICIPANTS - 2, "answered")
-        return [*figures, download_time(client, "/api/export_app?app=six_pages", 2000)]
+def in_turns(*measures):
+    """The median of each one's figures. They take turns, as the machine's speed drifts."""
+    rounds = [[measure() for measure in measures] for _ in range(ROUNDS)]
+    return np.median(rounds, axis=0).tolist()
 
 
 def main():
-    theirs = measure_otree()
-    with closing(site_with("hep-th")) as site:
+    people = ROUNDS * (PARTICIPANTS + 1)
+    with otree() as (pid, client), closing(site_with("hep-th")) as site:
         slug, server = new_study(site), site.serve()
-        url, papers = f"{site.url}/s/{slug}/", fresh_papers(index_of(site), PARTICIPANTS + 41)
-        ours = [*load(server.pid, lambda work: take_ours(url, work), papers[40:]), *first_page(url)]
-        waits = [take_ours(url, work) for work in papers[:40]]
+        url, papers = f"{site.url}/s/{slug}/", fresh_papers(index_of(site), people + 40)
+        peer_url = otree_session(client, people + 1)
+        theirs, ours = in_turns(
+            lambda: load(pid, take_theirs, [peer_url] * (PARTICIPANTS + 1)),
+            lambda: load(
+                server.pid,
+                lambda work: take_ours(url, work),
+                [papers.pop() for _ in range(PARTICIPANTS + 1)],
+            ),
+        )
+        theirs += first_page(peer_url)
+        ours += first_page(url)
+        waits = [take_ours(url, work) for work in papers]
         admin, study = signed_in(site), f"{site.url}/console/studies/{slug}"
         site.run("simulate", slug, "--participants", 2000)
-        ours.append(
-            download_time(admin.client, f"{study}/exports/participants.csv?simulated", 2000)
+        otree_session(client, 2000 - people - 1, "answered")
+        exports = in_turns(
+            lambda: download_time(client, "/api/export_app?app=six_pages", 2000),
+            lambda: download_time(
+                admin.client, f"{study}/exports/participants.csv?simulated", 2000
+            ),
         )
         header("", "oTree 6.0.15", "TechLens", "ratio")
         names = ("server CPU for each participant, ms", "participants a second, 20 at once")
         names += ("first page, requests", "first page, kB", "CSV of 2,000 participants, ms")
-        for name, peer, own in zip(names, theirs, ours, strict=True):
+        for name, peer, own in zip(names, [*theirs, exports[0]], [*ours, exports[1]], strict=True):
             row(name, peer, own, own / peer)
         print(
             f"\nWait from choosing to rating: median {median(waits):.0f} ms, "

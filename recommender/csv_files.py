@@ -12,7 +12,7 @@ _ROWS_A_CHUNK = 2000
 # A spreadsheet runs a cell that starts with one of these. Where it splits on semicolons, as
 # Brazilian Excel does, a cell can also start after a semicolon or a line break inside ours.
 _FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+@-])""")
-_MAYBE_FORMULA = re.compile(r"""[,;\s"][=+@-]""")
+_MAYBE_FORMULA = re.compile(r"""[=+@-](?<=[,;\s"].)""")
 
 
 def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[bytes]:

@@ -9,8 +9,9 @@ from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
+import msgspec
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Model
+from django.db.models import JSONField, Model
 from django.db.models.expressions import RawSQL
 
 M = TypeVar("M", bound=Model)
@@ -120,8 +121,13 @@ def _instance(model: type[M], values: Iterator[Any], database: Any) -> M:
 def _converters(model: type[Model]) -> list[tuple[int, Any, Callable[..., Any]]]:
     database = connections[DEFAULT_DB_ALIAS]
     return [
-        (place, field, convert)
+        (place, field, _from_json if isinstance(field, JSONField) else convert)
         for place, field in enumerate(model._meta.concrete_fields)
         for convert in database.ops.get_db_converters(field.cached_col)
         + field.cached_col.get_db_converters(database)
     ]
+
+
+def _from_json(text: str | None, *_context: Any) -> Any:
+    """As Django's own converter, but several times faster."""
+    return text and msgspec.json.decode(text)

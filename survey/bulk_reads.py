@@ -1,6 +1,8 @@
 """Reading stored answers in bulk, several times faster than through model instances."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -20,8 +22,21 @@ def as_text(field: str) -> Cast:
     return Cast(field, TextField())
 
 
-def decode(texts: Iterable[str | None]) -> list[Any]:
-    return msgspec.json.decode(f"[{','.join([text or '{}' for text in texts])}]")
+def decode(texts: Iterable[str | None], kind: Any = Any) -> list[Any]:
+    return msgspec.json.decode(f"[{','.join([text or '{}' for text in texts])}]", type=list[kind])
+
+
+def values_of(texts: Iterable[str | None], keys: Sequence[str]) -> list[list[Any]]:
+    """A column for each key of some JSON objects, with None where it lacks. The rest is skipped."""
+    names = {f"key{number}": key for number, key in enumerate(keys)}
+    objects = decode(texts, _struct_of(tuple(names.items())))
+    return [list(map(attrgetter(name), objects)) for name in names]
+
+
+@lru_cache(maxsize=64)
+def _struct_of(names: tuple[tuple[str, str], ...]) -> type:
+    fields: list[Any] = [(name, Any, None) for name, _key in names]
+    return msgspec.defstruct("Chosen", fields, rename=dict(names), gc=False)
 
 
 def columns(rows: QuerySet[Any], *fields: Any) -> list[tuple[Any, ...]]:

@@ -1,6 +1,7 @@
 """What every template may use. They are in Jinja, which renders several times faster."""
 
-from functools import cache, partial
+from collections.abc import Callable, Hashable
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from django.conf import settings
@@ -14,6 +15,8 @@ from jinja2 import Environment
 
 from techlens.health import notices
 
+_REMEMBERED_FRAGMENTS = 2000
+
 
 def environment(**options: Any) -> Environment:
     jinja = Environment(extensions=["jinja2.ext.i18n"], **options)
@@ -26,6 +29,7 @@ def environment(**options: Any) -> Environment:
         "language_names": settings.LANGUAGES,
         "language_tag": _language_tag,
         "query_with": _query_with,
+        "remembered": _remembered,
         "static": cache(static),
         "url": _url,
     }
@@ -51,6 +55,19 @@ def _query_with(request: HttpRequest, **changes: Any) -> str:
     for name, value in changes.items():
         query.setlist(name, [] if value is None else [str(value)])
     return f"?{query.urlencode()}"
+
+
+def _remembered(*key: Hashable, caller: Callable[[], str]) -> str:
+    """For `{% call remembered(...) %}`: its body is rendered once for each key and language."""
+    slot = _slot(translation.get_language(), *key)
+    if not slot:
+        slot.append(caller())
+    return slot[0]
+
+
+@lru_cache(maxsize=_REMEMBERED_FRAGMENTS)
+def _slot(*key: Hashable) -> list[str]:
+    return []
 
 
 def _url(name: str, *arguments: Any) -> str:

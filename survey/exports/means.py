@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from survey.bulk_reads import among, as_text, columns, decode
+from survey.bulk_reads import among, as_text, columns, decode, values_of
 from survey.design import Question
 from survey.models import Judgment
 
@@ -18,15 +18,14 @@ def mean_ratings(
     rows = Judgment.objects.filter(participant__in=among(keys)).order_by()
     fields = ("answers", "ranks") if any(arms) else ("answers",)
     owners, *texts = columns(rows, "participant", *map(as_text, fields))
-    answers, *ranks = map(decode, texts)
+    answers, ranks = texts[0], decode(texts[1]) if any(arms) else []
     person = np.searchsorted(keys, owners)
-    for question in questions:
-        given = [answered.get(question.code) for answered in answers]
+    for given in values_of(answers, [question.code for question in questions]):
         values = np.array(list(map(_AS_NUMBER.get, given, given)), float)
         for arm in arms:
             counts = ~np.isnan(values)
             if arm:
-                counts &= np.array([arm in ranked for ranked in ranks[0]], np.bool_)
+                counts &= np.array([arm in ranked for ranked in ranks], np.bool_)
             sums = np.bincount(person[counts], values[counts], len(keys))
             sizes = np.bincount(person[counts], minlength=len(keys))
             means = (sums / sizes.clip(1)).round(4).astype(object)

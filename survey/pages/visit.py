@@ -1,13 +1,13 @@
 """One request to a study: whose it is, in which language, and how to answer it."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
-from django.urls import reverse
+from django.urls import get_script_prefix, reverse
 from django.utils import translation
 
 from recommender.readers.cleaning import tidy
@@ -54,7 +54,7 @@ class Visit:
     @cached_property
     def home(self) -> str:
         match = self.request.resolver_match
-        return reverse(f"{match.namespace if match else 'study'}:page", args=[self.study.slug])
+        return _home(match.namespace if match else "study", self.study.slug, get_script_prefix())
 
     @cached_property
     def withdrawal_code(self) -> str:
@@ -101,7 +101,9 @@ class Visit:
 
     def set_cookies(self, response: HttpResponse) -> None:
         """The token is set before consent, and stored only then: a double click joins once."""
-        cookies = {} if self.keeps_old_cookie and not self.browser else {_COOKIE: self.token}
+        is_new = self.token != self.request.COOKIES.get(_COOKIE)
+        is_due = is_new and (self.browser or not self.keeps_old_cookie)
+        cookies = {_COOKIE: self.token} if is_due else {}
         if "lang" in self.request.GET or "language" in self.request.POST:
             cookies[settings.LANGUAGE_COOKIE_NAME] = translation.get_language()
         for name, value in cookies.items():
@@ -128,3 +130,8 @@ class Visit:
         usual = self.participant.language if self.participant else translation.get_language()
         translation.activate(usual if usual in offered else offered[0])
         self.speak(self.request.GET.get("lang", "").lower())
+
+
+@lru_cache(maxsize=256)
+def _home(namespace: str, slug: str, script_prefix: str) -> str:
+    return reverse(f"{namespace}:page", args=[slug])

@@ -74,7 +74,7 @@ def _listen(host: str, port: int) -> Any:
             trusted_proxy=env.str("TECHLENS_PROXY", "127.0.0.1"),
             trusted_proxy_headers="x-forwarded-for",
             max_request_body_size=MAX_UPLOAD_BYTES + 10 * 2**20,
-            threads=8,
+            threads=4,  # More would only take turns at the interpreter, which costs CPU.
             channel_timeout=10,  # Every idle connection costs a little on every request.
             cleanup_interval=2,
             connection_limit=2000,

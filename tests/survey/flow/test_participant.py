@@ -191,3 +191,15 @@ def test_a_draft_takes_nobody(make_study, taker):
     assert "not opened yet" in taker().open().text
     studies.open_study(draft)
     assert taker().consent().step == "find"
+
+
+def test_one_participants_ticks_and_one_studys_questions_reach_no_other(study, make_study, taker):
+    first = taker()
+    first.reach("rate")
+    assert first.send({"r1-good": "5"}).ticked == {("r1-good", "5")}
+    assert taker().reach("rate").ticked == set()
+    questions = study.settings["questions"]
+    reworded = questions[0] | {"text": {"en": "Worth it?", "pt-br": "Vale a pena?"}}
+    make_study("other", questions=[reworded, *questions[1:]])
+    assert "Worth it?" in taker("other").reach("rate").text
+    assert "Vale a pena?" in taker("other", language="pt").reach("rate").text
