@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 from django.db import connection
-from django.db.models import QuerySet, TextField
+from django.db.models import Aggregate, QuerySet, TextField
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
 
@@ -44,3 +44,17 @@ def columns(rows: QuerySet[Any], *fields: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(*rows.values_list(*fields).query.sql_with_params())
         return list(zip(*cursor.fetchall(), strict=True)) or [()] * len(fields)
+
+
+class _Joined(Aggregate):
+    function, output_field = "STRING_AGG", TextField()
+    template = "%(function)s(COALESCE(%(expressions)s, '{}'), ',')"
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, function="GROUP_CONCAT", **context)
+
+
+def json_columns(rows: QuerySet[Any], *fields: str) -> list[list[str]]:
+    """Fields of JSON or whole numbers, for `decode`, in no set order. One row carries them all."""
+    joined = rows.aggregate(**{f"all_{field}": _Joined(as_text(field)) for field in fields})
+    return [[text] if text else [] for text in joined.values()]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from survey.bulk_reads import among, as_text, columns, decode, values_of
+from survey.bulk_reads import among, decode, json_columns, values_of
 from survey.design import Question
 from survey.models import Judgment
 
@@ -15,11 +15,11 @@ def mean_ratings(
     keys: Sequence[int], questions: Sequence[Question], arms: Sequence[str]
 ) -> Iterator[list[float | None]]:
     """A column for each question and arm. An unnamed arm is all that a participant rated."""
-    rows = Judgment.objects.filter(participant__in=among(keys)).order_by()
+    rows = Judgment.objects.filter(participant__in=among(keys))
     fields = ("answers", "ranks") if any(arms) else ("answers",)
-    owners, *texts = columns(rows, "participant", *map(as_text, fields))
+    owners, *texts = json_columns(rows, "participant_id", *fields)
     answers, ranks = texts[0], decode(texts[1]) if any(arms) else []
-    person = np.searchsorted(keys, owners)
+    person = np.searchsorted(keys, decode(owners))
     for given in values_of(answers, [question.code for question in questions]):
         values = np.array(list(map(_AS_NUMBER.get, given, given)), float)
         for arm in arms:

@@ -16,7 +16,7 @@ from survey.bulk_reads import among, as_text, columns, decode
 from survey.design import Design
 from survey.models import Judgment, Participant, Study
 
-_ROWS_A_BATCH = 1000
+_ROWS_A_BATCH = 500
 
 
 class Judged(NamedTuple):
@@ -61,12 +61,12 @@ class Selection:
     def people(self) -> QuerySet[Participant]:
         return self.study.participants.filter(kind=Participant.kind_for(self.simulated))
 
-    def batches(self) -> Iterator[list[int]]:
+    def batches(self, size: int = _ROWS_A_BATCH) -> Iterator[list[int]]:
         """Participants' keys. No cursor stays open, so a slow download holds nothing up."""
         keys = list(columns(self.people.order_by("pk"), "pk")[0])
-        for start in range(0, len(keys), _ROWS_A_BATCH):
+        for start in range(0, len(keys), size):
             self.progress(_("Exporting"), start, len(keys))
-            yield keys[start : start + _ROWS_A_BATCH]
+            yield keys[start : start + size]
 
     def responses(self) -> Iterator[Response]:
         return chain.from_iterable(map(self.responses_of, self.batches()))

@@ -13,6 +13,7 @@ from survey.exports.selection import Response, Selection
 from survey.models import Participant
 
 Row = Sequence[Any]
+_PEOPLE_A_BATCH = 2500  # More than usual, as their judgments are not loaded.
 _TIMED_STEPS = ("find", "choose", "wait", "rate", "about")
 
 
@@ -126,7 +127,7 @@ def participants(selection: Selection) -> Table:
             strict=True,
         )
 
-    rows = chain.from_iterable(map(rows_of, selection.batches()))
+    rows = chain.from_iterable(map(rows_of, selection.batches(_PEOPLE_A_BATCH)))
     known = _known(*Response._fields[:10], "simulated")
     return Table("participants", [*known, *seconds, *means, *about_columns], rows)
 

@@ -4,6 +4,7 @@ import json
 import zipfile
 
 import openpyxl
+import pandas as pd
 import pyreadstat
 import pytest
 from hypothesis import given
@@ -105,3 +106,20 @@ def test_no_cell_is_a_formula_whichever_separator_a_spreadsheet_assumes(cells):
             for cell in row
         ]
         assert not [c for c in read if c.lstrip().startswith(("=", "+", "@", "-")) and c != "-1"]
+
+
+@pytest.mark.parametrize("comparison", ["between", "within"])
+def test_participants_means_equal_those_of_the_tidy_ratings(
+    make_study, taker, command, tmp_path, comparison
+):
+    arms = [arm.label for arm in make_study(comparison=comparison).design.arms]
+    for seed, step in enumerate(["thanks", "rate", "thanks", "find", "about"]):
+        taker(seed=seed).reach(step)
+    command("export", "trial", tmp_path / "tidy.csv")
+    command("export", "trial", tmp_path / "wide.csv", "--table", "participants")
+    good = pd.read_csv(tmp_path / "tidy.csv").query("question == 'good'").astype({"answer": int})
+    wide = pd.read_csv(tmp_path / "wide.csv", index_col="participant")
+    columns = {f"good.mean.arm{n}": good.arm == arm for n, arm in enumerate(arms, 1)}
+    for column, rows in columns.items() if comparison == "within" else [("good.mean", good.index)]:
+        expected = good.loc[rows].groupby("participant").answer.mean().to_dict()
+        assert len(expected) == 3 and wide[column].dropna().to_dict() == pytest.approx(expected)
