@@ -68,7 +68,7 @@ class Network:
         """AdamW (Loshchilov and Hutter, 2019), with a rate that falls to zero."""
         weights, steps = [self.inner, self.bias, self.outer], _PASSES * len(batches)
         means, squares = [0 * w for w in weights], [0 * w for w in weights]
-        for step in tracked(range(steps), _("Training"), progress, every=100):
+        for step in tracked(range(steps), _("Training the network"), progress, every=100):
             for n, gradient in enumerate(self._gradients(batches[step % len(batches)])):
                 means[n] += 0.1 * (gradient - means[n])
                 squares[n] += 0.01 * (gradient**2 - squares[n])
