@@ -18,12 +18,11 @@ _JINJA = {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}
 
 def messages_in_source() -> Catalog:
     catalogue = Catalog()
-    sources = {"python": "[rst]*/**/*.py", "jinja2": "templates/**/*.html"}
-    for syntax, pattern in sources.items():
-        for path in sorted(ROOT.glob(pattern)):
-            if not path.is_relative_to(ROOT / "tests"):
-                for found in extract_from_file(syntax, path, _KEYWORDS, options=_JINJA):
-                    catalogue.add(found[1], context=found[3])
+    for folder in ("techlens", "survey", "recommender", "templates"):
+        syntax, pattern = ("jinja2", "*.html") if folder == "templates" else ("python", "*.py")
+        for path in sorted((ROOT / folder).rglob(pattern)):
+            for found in extract_from_file(syntax, path, _KEYWORDS, options=_JINJA):
+                catalogue.add(found[1], context=found[3])
     return catalogue
 
 

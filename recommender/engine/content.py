@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from recommender.engine.arrays import Floats, Integers, Rows
-from recommender.engine.kernels import add_rows
+from recommender.engine.kernels import sum_of_rows
 from recommender.engine.ranking import Ranking, top
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Content:
             row = slice(*self.counts.starts[works[0] : works[0] + 2].tolist())
             return self.counts.columns[row].astype(np.int64), self.counts.values[row]
         papers = works[works < len(self.counts)]
-        counts = add_rows(np.zeros(len(self.idf), np.float32), self.counts, papers)
+        counts = sum_of_rows(self.counts, len(self.idf), papers)
         terms = (counts > 0).nonzero()[0]
         return terms, counts[terms]
 
@@ -48,7 +48,7 @@ class Content:
         terms, counts = self.terms_of(works)
         weights = _weigh(counts, self.idf[terms])
         weights /= np.sqrt(weights @ weights)
-        return add_rows(np.zeros(len(self.counts), np.float32), self.postings, terms, weights)
+        return sum_of_rows(self.postings, len(self.counts), terms, weights)
 
     def separated(self, works: Integers, weights: Floats, similar: int) -> Floats:
         """Every paper's largest weight x similarity, over each work's `similar` closest papers."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from recommender.engine.arrays import Flags, Floats, Integers, Rows
-from recommender.engine.kernels import add_rows
+from recommender.engine.kernels import add_rows, sum_of_rows
 from recommender.engine.ranking import top
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Graph:
 
     def citation_counts(self) -> Floats:
         visible = np.isfinite(self.sizes).nonzero()[0]
-        return add_rows(np.zeros(len(self.citers), np.float32), self.references, visible)
+        return sum_of_rows(self.references, len(self.citers), visible)
 
     def cited_by(self, works: Integers) -> Integers:
         """The distinct references of the works."""
@@ -44,7 +44,7 @@ class Graph:
     def votes(self, basket: Integers, active: Integers, neighbours: int) -> Floats:
         """Each work's summed similarity of those nearest neighbours of `basket` that cite it."""
         papers, works = len(self.references), len(self.citers)
-        shared = add_rows(np.zeros(papers, np.float32), self.citers, basket[basket < works])
+        shared = sum_of_rows(self.citers, papers, basket[basket < works])
         shared[active[active < papers]] = 0
         # Squared, a similarity is one division of integers, so equal ones are exactly equal.
         nearest = top(shared * shared / self.sizes, neighbours).works

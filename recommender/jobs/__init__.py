@@ -70,10 +70,9 @@ def submit(
     }
     key = digest([name, arguments])
     row = {"key": key, "function": name, "arguments": arguments}
-    is_new = not quick_rows.first(Job, key=key) and quick_rows.insert(
-        Job, [row | fresh], if_new=True
-    )
-    job = quick_rows.select(Job, key=key)[0]
+    job = quick_rows.first(Job, key=key)
+    is_new = job is None and quick_rows.insert(Job, [row | fresh], if_new=True)
+    job = job or quick_rows.select(Job, key=key)[0]
     if not is_new:
         if not job.is_finished or (since and job.finished_at and job.finished_at >= since):
             return job

@@ -16,7 +16,7 @@ from survey.console.base import posted, study_page, study_view, wants_simulated
 from survey.console.study_forms import ExclusionForm
 from survey.design import Question
 from survey.design.questions import Answer
-from survey.flow.showing import as_shown
+from survey.flow.showing import round_as_shown
 from survey.models import Judgment, Participant, Study
 from survey.results import sheets
 from survey.results.attendance import attendance
@@ -78,7 +78,7 @@ def participant(request: HttpRequest, study: Study, code: str) -> HttpResponse:
 def _ratings(study: Study, judgments: list[Judgment]) -> Sheet:
     """Those for one paper, in the order shown."""
     asked = study.design.questions_on("rate")
-    paper, *works = as_shown(study, [judgments[0].paper, *(j.recommended for j in judgments)])
+    paper, *works = round_as_shown(study, judgments)
     rows = [
         [f"{judgment.position}. {work.title}", *(_said(q, judgment.answers or {}) for q in asked)]
         for judgment, work in zip(judgments, works, strict=True)

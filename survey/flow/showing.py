@@ -43,6 +43,11 @@ def as_shown(study: Study, keys: Sequence[str]) -> list[Work]:
     return [msgspec.convert(work.record, Work) for work in shown]
 
 
+def round_as_shown(study: Study, judgments: Sequence[Judgment]) -> list[Work]:
+    """The round's paper, then its recommendations."""
+    return as_shown(study, [judgments[0].paper, *(j.recommended for j in judgments)])
+
+
 def recommended_to(participant: Participant) -> list[Work]:
     """In the order shown, which says nothing of the arm."""
     keys = (j.recommended for j in quick_rows.select(Judgment, participant=participant.pk))

@@ -68,8 +68,7 @@ def rate(visit: Visit, participant: Participant) -> HttpResponse:
     if answers := _answers(visit, form):
         steps.rate(participant, judgments, answers)
         return visit.redirect()
-    keys = [judgments[0].paper, *(judgment.recommended for judgment in judgments)]
-    paper, *works = showing.as_shown(visit.study, keys)
+    paper, *works = showing.round_as_shown(visit.study, judgments)
     return visit.render(
         "rate",
         "rate",

@@ -134,4 +134,5 @@ class Visit:
 
 @lru_cache(maxsize=256)
 def _home(namespace: str, slug: str, script_prefix: str) -> str:
+    """`reverse` reads the prefix by itself. It is here so that the cache tells prefixes apart."""
     return reverse(f"{namespace}:page", args=[slug])

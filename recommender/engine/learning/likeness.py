@@ -12,7 +12,7 @@ from recommender.engine.query import Query
 from recommender.engine.ranking import Ranking, top
 from recommender.engine.sight import Sight
 
-NEIGHBOURS = 300
+_NEIGHBOURS = 300
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,10 @@ class Likeness:
         self.coupling = shared / np.sqrt(everything.sizes * (rarity @ rarity + 1e-9))
         self.text = query.index.content.combined(query.active)
         self.profile_text = query.index.content.combined(query.profile)
-        self.authors = self.by_authors_of(self.active)
+        names = query.index.authors.cited_by(self.active)
+        self.authors = sum_of_rows(
+            query.index.authors.citers, self.papers, names, self.counts.author_rarity[names]
+        )
         self.cites_active = sum_of_rows(everything.citers, self.papers, query.active) * self.voters
         self.contemporary = 2 / (2 + np.abs(self.counts.years - self.year))
         self.blend = np.sqrt(self.contemporary) * (
@@ -74,7 +77,7 @@ class Likeness:
             + 0.4 * self.profile_text
             + 0.2 * scaled(self.authors)
         )
-        self.neighbours = self.nearest(self.blend, NEIGHBOURS)
+        self.neighbours = self.nearest(self.blend, _NEIGHBOURS)
 
     def nearest(self, similarity: Floats, count: int) -> Ranking:
         """Among the papers whose references may be read."""
@@ -88,13 +91,8 @@ class Likeness:
         """The caller gives no weight to a paper whose references may not be read."""
         return sum_of_rows(self.graph.references, self.papers, papers, weights)
 
-    def citing(self, papers: Integers, weights: Floats | None = None) -> Floats:
+    def citing(self, papers: Integers, weights: Floats) -> Floats:
         return sum_of_rows(self.graph.citers, self.papers, papers, weights) * self.voters
-
-    def by_authors_of(self, papers: Integers) -> Floats:
-        authors = self.query.index.authors
-        names = authors.cited_by(papers)
-        return sum_of_rows(authors.citers, self.papers, names, self.counts.author_rarity[names])
 
 
 def _rarity(counts: Floats) -> Floats:

@@ -2,6 +2,7 @@ import json
 import math
 import random
 
+import numpy as np
 import pytest
 
 from recommender.engine.algorithms import make_algorithm
@@ -39,6 +40,8 @@ def test_learned_is_seeded_kept_and_serves_a_paper_without_references(index):
     learned = make_algorithm("learned", {"examples": 300, "trees": 20})
     assert len(learned.recommend(Query.about(index, [0]))) >= 5
     stored = (index.folder / learned.kept_as).read_bytes()
+    with np.load(index.folder / learned.kept_as, allow_pickle=False) as arrays:
+        assert dict(arrays)["trees"].item().startswith(b"tree\n")
     assert stored == learned.make(index, lambda *progress: None)
 
 
